@@ -1,0 +1,168 @@
+# Where pieces lie and what they touch. Tiles across, steps up; direction 0 faces -x.
+#
+# A Grid finds the track on a tile. Its slots head singly linked lists of Cells, which live in an
+# arena that several grids may share: adding a piece only prepends, so copying the slots forks a
+# track (the beam search does), and undoing the prepends pops a piece (a Layout does).
+
+cimport cython
+from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint32_t
+
+cdef enum:
+    N_PIECES = 257
+    MAX_BLOCKS = 16
+    MAX_PIECES = 4096  # in one track; at six tiles a piece, coordinates stay within int16
+    N_SLOTS = 1024
+    NO_CELL = -1
+    CHAIN_FLAG = 0x80  # in an element's flags, whose low four bits are half a brake's speed
+    LEVEL = 0  # the joint of flat, unbanked, orthogonal track
+
+cdef enum:  # piece ids
+    FLAT = 0
+    END_STATION = 1
+    BEGIN_STATION = 2
+    MIDDLE_STATION = 3
+    LEFT_LOOP = 40
+    RIGHT_LOOP = 41
+    BRAKES = 99
+    PHOTO = 114
+    WATER_SPLASH = 117
+    BLOCK_BRAKES = 216
+
+cdef enum:  # PieceShape.traits, in the order of TRAITS in _geometry.pyx
+    UP = 1 << 0
+    DOWN = 1 << 1
+    TURN_LEFT = 1 << 2
+    TURN_RIGHT = 1 << 3
+    TURN_BANKED = 1 << 4
+    TURN_SLOPED = 1 << 5
+    HELIX = 1 << 6
+    INVERSION = 1 << 7
+    STATION = 1 << 8
+    CHAIN_ALLOWED = 1 << 9
+    HALF_HEIGHT = 1 << 10
+    OFFERED = 1 << 11  # the ride type has this piece
+
+
+cdef struct Pose:  # where the next piece starts
+    int16_t x, y, z
+    uint8_t direction
+    uint8_t joint  # pitch, roll and diagonal, numbered; pieces join where these are equal
+
+
+cdef struct Block:  # the room taken on one tile, from the piece's pose, train included
+    int8_t x, y, low, high
+    uint8_t quarters
+
+
+cdef struct Facing:  # a piece turned to one direction
+    int8_t dx, dy
+    Block blocks[MAX_BLOCKS]
+
+
+cdef struct PieceShape:
+    uint32_t traits
+    int32_t price  # tenths of a pound, without supports
+    uint8_t start_joint, end_joint, turn, n_blocks
+    int8_t dz, entry_height
+    int8_t lowest, highest  # over all blocks
+    Facing facing[4]
+
+
+cdef struct Cell:  # a placed block
+    int32_t next
+    int16_t x, y, low, high
+    int16_t index  # of its piece in the track
+    uint16_t piece
+    uint8_t quarters, block, direction
+
+
+cdef struct Grid:
+    int32_t slots[N_SLOTS]
+
+
+cdef struct Proximity:  # the game's counts of track passing close to track
+    int16_t on_ground  # depends on where the ground is, so place() leaves it alone
+    int16_t touching, close
+    int16_t touching_station, close_to_station
+    int16_t through_loop, loop_through_loop, under_loop
+
+
+cdef inline Pose advance(Pose pose, const PieceShape* shape) noexcept nogil:
+    pose.x += shape.facing[pose.direction].dx
+    pose.y += shape.facing[pose.direction].dy
+    pose.z += shape.dz
+    pose.direction = (pose.direction + shape.turn) & 3
+    pose.joint = shape.end_joint
+    return pose
+
+
+cdef inline bint same_pose(Pose a, Pose b) noexcept nogil:
+    return (a.x == b.x and a.y == b.y and a.z == b.z
+            and a.direction == b.direction and a.joint == b.joint)
+
+
+cdef inline int slot_of(int x, int y) noexcept nogil:
+    return (x & 31) << 5 | y & 31
+
+
+cdef inline int32_t cell_in_the_way(const Grid* grid, const Cell* cells, int x, int y, int low,
+                                    int high, int quarters) noexcept nogil:
+    """The game's rule: the same tile, a shared quarter and overlapping heights."""
+    cdef int32_t at = grid.slots[slot_of(x, y)]
+    cdef const Cell* cell
+    while at != NO_CELL:
+        cell = &cells[at]
+        if (low < cell.high and cell.low < high and cell.quarters & quarters
+                and cell.x == x and cell.y == y):
+            return at
+        at = cell.next
+    return NO_CELL
+
+
+cdef inline int32_t collision(const Grid* grid, const Cell* cells, const PieceShape* shape,
+                              Pose pose) noexcept nogil:
+    """The first cell that the piece would run into, or NO_CELL."""
+    cdef const Block* block = shape.facing[pose.direction].blocks
+    cdef int32_t at
+    cdef int i
+    for i in range(shape.n_blocks):
+        at = cell_in_the_way(grid, cells, pose.x + block[i].x, pose.y + block[i].y,
+                             pose.z + block[i].low, pose.z + block[i].high, block[i].quarters)
+        if at != NO_CELL:
+            return at
+    return NO_CELL
+
+
+cdef void clear_grid(Grid* grid) noexcept nogil
+cdef int32_t place(Grid* grid, Cell* cells, int32_t n_cells, const PieceShape* shapes, int piece,
+                   Pose pose, int index) noexcept nogil
+cdef int32_t unplace(Grid* grid, const Cell* cells, int32_t n_cells, int n_blocks) noexcept nogil
+cdef void count_neighbours(Proximity* counts, const Grid* grid, const Cell* cells,
+                           const PieceShape* shapes, int piece, Pose pose) noexcept nogil
+cdef int32_t piece_cost(const PieceShape* shape, int height, int support_price) noexcept nogil
+
+
+@cython.final
+cdef class Catalogue:
+    cdef PieceShape shapes[N_PIECES]
+    cdef readonly int n_joints, max_height, support_price
+
+
+@cython.final
+cdef class Layout:
+    # A stack of placed pieces. It takes anything: judging joins and collisions is the caller's job.
+    cdef readonly Catalogue catalogue
+    cdef int n_pieces
+    cdef uint16_t pieces[MAX_PIECES]
+    cdef uint8_t flags[MAX_PIECES]
+    cdef Pose poses[MAX_PIECES + 1]  # poses[i] is where piece i starts
+    cdef Grid grid
+    cdef Cell* cells
+    cdef int32_t n_cells
+
+    cdef void reset(self, Pose start) noexcept nogil
+    cdef void append(self, int piece, int flags) noexcept nogil
+    cdef void remove_last(self) noexcept nogil
+    cdef int ground_level(self) noexcept nogil
+    cdef int32_t total_cost(self) noexcept nogil
+    cdef Proximity count_proximity(self) noexcept nogil

@@ -1,0 +1,6 @@
+"""Play Pokémon Emerald: game state, maps, A* and battle search."""
+
+import lazy_loader
+
+# The public names are listed in __init__.pyi and load on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,3 @@
+from pokeai.cli import main
+
+main()

@@ -1,0 +1,3 @@
+from rctai.cli import main
+
+main()

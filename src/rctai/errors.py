@@ -1,0 +1,13 @@
+"""What rctai raises for bad input. The commands print these as one line."""
+
+
+class RctaiError(ValueError):
+    """Base of every error that names a fault in the caller's input."""
+
+
+class DesignError(RctaiError):
+    """A file is not a track design that can be read, or a design cannot be written."""
+
+
+class TrackError(RctaiError):
+    """A piece does not exist, or cannot go where it was put."""

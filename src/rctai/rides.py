@@ -1,0 +1,100 @@
+"""Ride types and their trains, as data."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from rctai.data import read_table
+from rctai.errors import RctaiError
+
+# A station tile in the units of a car's spacing, and the part of a platform that no car may use.
+TILE_SPACING, PLATFORM_MARGIN = 278912, 92970
+
+
+class Car(NamedTuple):
+    mass: int  # empty
+    spacing: int
+    seats: int
+
+
+@dataclass(frozen=True)
+class Train:
+    """A train model. A train of n cars is the first n of `cars`."""
+
+    code: str  # its name in a design file
+    name: str
+    object_id: str
+    object_flags: int
+    object_checksum: int
+    min_cars: int
+    cars: tuple[Car, ...]
+    rating_multipliers: tuple[int, ...]  # excitement, intensity and nausea, in 128ths
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """What the game allows a ride type, and how it rates it. Heights are in steps."""
+
+    pieces: frozenset[int]  # those that the original game offers
+    clearance: int
+    max_height: int  # of the top of a piece's clearance above the ground
+    max_train_mass: int
+    lift_speeds: range
+    track_price: int  # tenths of a pound
+    support_price: int
+    rating_base: tuple[int, ...]
+    rating_modifiers: dict[str, list[int]]  # kind: threshold, excitement, intensity, nausea
+    trains: tuple[Train, ...]  # the game's default comes first
+
+    def train(self, code: str) -> Train:
+        for train in self.trains:
+            if train.code == code.strip().upper():
+                return train
+        codes = ", ".join(train.code for train in self.trains)
+        raise RctaiError(f"there is no train {code!r} for this ride; choose from {codes}")
+
+    def cars_that_fit(self, train: Train, platform_tiles: int) -> int:
+        """The longest train that the game lets a platform hold."""
+        room = TILE_SPACING * platform_tiles - PLATFORM_MARGIN
+        for n_cars in range(len(train.cars), train.min_cars, -1):
+            mass, spacing, _ = map(sum, zip(*train.cars[:n_cars], strict=True))
+            if spacing <= room and mass <= self.max_train_mass:
+                return n_cars
+        return train.min_cars
+
+
+@dataclass(frozen=True)
+class RideType:
+    id: int
+    name: str
+    title: str  # as the game's menu shows it
+    is_coaster: bool
+    rules: Rules | None  # None for a type that can be read and drawn, but not ridden
+
+
+def _train(row: dict[str, Any]) -> Train:
+    cars, multipliers = tuple(map(Car._make, row["cars"])), tuple(row["rating_multipliers"])
+    return Train(**row | {"cars": cars, "rating_multipliers": multipliers})
+
+
+def _rules(row: dict[str, Any]) -> Rules:
+    slowest, fastest = row["lift_speeds"]
+    typed = {
+        "pieces": frozenset(row["pieces"]),
+        "lift_speeds": range(slowest, fastest + 1),
+        "rating_base": tuple(row["rating_base"]),
+        "trains": tuple(map(_train, row["trains"])),
+    }
+    return Rules(**row | typed)
+
+
+RIDE_TYPES = {
+    row["id"]: RideType(**row | {"rules": _rules(row["rules"]) if "rules" in row else None})
+    for row in read_table("rides")
+}
+WOODEN = RIDE_TYPES[0x34]
+
+
+def rules_of(ride_type: RideType) -> Rules:
+    if ride_type.rules is None:
+        raise RctaiError(f"only wooden coasters are modelled, and this is a {ride_type.title}")
+    return ride_type.rules
