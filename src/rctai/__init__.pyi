@@ -1,8 +1,12 @@
+from .design import Design as Design
+from .design import Door as Door
 from .errors import DesignError as DesignError
 from .errors import RctaiError as RctaiError
 from .errors import TrackError as TrackError
 from .pieces import Element as Element
 from .pieces import Piece as Piece
 from .pieces import piece as piece
+from .td6 import load as load
+from .td6 import scan as scan
 from .track import Problem as Problem
 from .track import Track as Track
