@@ -1,0 +1,53 @@
+"""Motion profiles: what a car meets along each piece, as stretches over which nothing changes.
+
+Everything is in the game's integer units. A speed of 65536 shows as 2.25 mph, and each tick (40 a
+second) a train at speed `v` covers a distance of `(v >> 10) * 42`; a flat tile is 278912 long.
+The game's pieces differ slightly with the way they face, so each has four profiles.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+from rctai.data import read_table
+from rctai.errors import TrackError
+from rctai.pieces import piece
+
+
+class Stretch(NamedTuple):
+    """Part of a piece. G forces in hundredths are `g * 10 >> 16`."""
+
+    distance: int
+    gravity: int  # adds gravity * 21 / 512 to the speed each tick, averaged over the cars
+    resting_g: int  # the vertical g at a standstill
+    vertical_factor: int  # adds speed * 98 / factor to the vertical g, unless it is 0
+    lateral_factor: int  # the same for the lateral g
+    height: int  # in whole steps above the start of the piece
+    n_hops: int  # the game moves a car in hops, and averages gravity over those of a tick
+
+
+class Seams(NamedTuple):
+    """Where a piece's two ends lie within their joints, in 32nds of a tile.
+
+    The hop from one piece to the next is longer for each axis on which the two ends differ. A
+    profile's first stretch counts that hop as one along a straight.
+    """
+
+    start: tuple[int, int, int]
+    end: tuple[int, int, int]
+
+
+@cache
+def measurements() -> dict[tuple[int, int], tuple[Seams, list[list[int]]]]:
+    """The seams and the stretches' fields, by piece and direction."""
+    return {
+        (number, direction): (Seams(tuple(start), tuple(end)), stretches)
+        for number, direction, start, end, stretches in read_table("motion")
+    }
+
+
+def profile(piece_id: int, direction: int = 0) -> tuple[Stretch, ...]:
+    """The stretches of a piece that starts out facing `direction`, in driving order."""
+    if (piece_id, direction % 4) not in measurements():
+        raise TrackError(f"no modelled ride has the piece {piece(piece_id).name}")
+    _, stretches = measurements()[piece_id, direction % 4]
+    return tuple(map(Stretch._make, stretches))
