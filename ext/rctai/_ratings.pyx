@@ -19,6 +19,8 @@ cdef enum:
     HARSH_LATERAL_G = 280
     BRUTAL_LATERAL_G = 310
 
+cdef int32_t[5] TOO_INTENSE = [1000, 1100, 1200, 1320, 1450]  # each costs a quarter of the fun
+
 
 cdef Ratings triple(numbers) except *:
     *_, excitement, intensity, nausea = numbers
@@ -209,7 +211,7 @@ cdef Ratings final_ratings(const RatingRules* rules, const Measures* measures, R
         total.excitement = max(total.excitement, 0)
     elif measures.max_lateral_g > HARSH_LATERAL_G:
         add_score(&total, Ratings(0, 375, 200), rules.lateral_penalty)
-    for bound in (1000, 1100, 1200, 1320, 1450):
+    for bound in TOO_INTENSE:
         if total.intensity >= bound:
             total.excitement -= total.excitement >> 2
     total.excitement += total.excitement * rules.train.excitement >> 7
