@@ -369,7 +369,7 @@ cdef class Network:
 
     cdef void step(self, int n_rows, const Context* contexts, const int32_t* parents,
                    const float* old_states, float* new_states, float* logits) noexcept nogil:
-        cdef Job job = Job(n_rows, &self.weights, self.first_token, self.end_token,
+        cdef Job job = Job(n_rows, &self.weights, &self.first_token[0], &self.end_token[0],
                            self.logit_size, contexts, parents, old_states, new_states, logits)
         if self.kernel == AVX512:
             run_avx512(&job)

@@ -11,3 +11,7 @@ class DesignError(RctaiError):
 
 class TrackError(RctaiError):
     """A piece does not exist, or cannot go where it was put."""
+
+
+class ModelError(RctaiError):
+    """A file is not a model that can be read, or there is nothing to train one on."""
