@@ -10,13 +10,13 @@ from typing import Any, Self
 
 import numpy as np
 import safetensors.numpy
-from boltons.fileutils import atomic_save
 from numpy.typing import NDArray
 
 from rctai._geometry import Catalogue
 from rctai._lstm import HIDDEN_STEP, MAX_HIDDEN, N_FEATURES, Network, read_track
 from rctai.data import FOLDER
 from rctai.errors import ModelError
+from rctai.files import StrPath, write_file
 from rctai.pieces import PIECES, Element, Joint
 from rctai.rides import WOODEN, rules_of
 from rctai.track import catalogue_of
@@ -90,7 +90,7 @@ class Model:
         self.network = self.compile()
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
+    def load(cls, path: StrPath) -> Self:
         with Path(path).open("rb") as file:
             content = file.read(MAX_FILE_SIZE + 1)
         try:
@@ -130,9 +130,8 @@ class Model:
         arrays = {name: np.ascontiguousarray(array) for name, array in self.weights.items()}
         return safetensors.numpy.save(arrays | {"header": np.frombuffer(header.encode(), np.uint8)})
 
-    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
-        with atomic_save(os.fspath(path), overwrite=overwrite, overwrite_part=True) as file:
-            file.write(self.to_bytes())
+    def save(self, path: StrPath, overwrite: bool = False) -> None:
+        write_file(path, self.to_bytes(), overwrite)
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self).from_bytes, (self.to_bytes(),)

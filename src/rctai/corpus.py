@@ -1,0 +1,162 @@
+"""People's coasters, as the piece sequences that a model learns from."""
+
+import json
+import os
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import dropwhile
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from rctai.errors import ModelError, RctaiError
+from rctai.files import StrPath
+from rctai.pieces import CHAIN_FLAG, Element
+from rctai.rides import RIDE_TYPES, RideType
+from rctai.td6 import scan
+from rctai.track import Track, as_element, is_station
+
+MAX_LINE = 1 << 20  # characters in one line of a piece list
+# Rides are near-copies when this share of either's runs of this many pieces occurs in the other.
+KINSHIP_RUN, KINSHIP_SHARE = 6, 0.5
+
+
+class Example(NamedTuple):
+    """A ride from its station on, in plain pieces. A circuit ends with its first piece again."""
+
+    name: str
+    ride_type: int
+    elements: tuple[Element, ...]
+
+    def mirrored(self) -> "Example":
+        return self._replace(
+            elements=tuple(e._replace(id=e.piece.mirror) for e in self.elements)
+        )
+
+
+def example(name: str, ride_type: int, elements: Iterable[Element]) -> Example | None:
+    """None for a track with no station, or with nothing after it."""
+    track = Track(Element(e.piece.plain, e.flags & CHAIN_FLAG) for e in elements)
+    if track.closed and any(map(is_station, track)) and not all(map(is_station, track)):
+        track = track.from_station()
+        sequence = (*track, track[0])
+    else:
+        sequence = tuple(dropwhile(lambda element: not is_station(element), track))
+    return None if all(map(is_station, sequence)) else Example(name, ride_type, sequence)
+
+
+def ride_type_named(name: str) -> RideType:
+    """Takes `wooden`, `wooden_rc`, `Wooden Roller Coaster`, 52 or 0x34."""
+    key = name.strip().lower().replace("-", " ").replace("_", " ")
+    for kind in RIDE_TYPES.values():
+        words = kind.name.replace("_", " ")
+        spellings = words, words.removesuffix(" rc"), str(kind.id), f"{kind.id:#04x}"
+        if kind.is_coaster and key in (*spellings, kind.title.lower().replace("-", " ")):
+            return kind
+    names = (kind.name.removesuffix("_rc") for kind in RIDE_TYPES.values() if kind.is_coaster)
+    raise RctaiError(f"there is no coaster type {name!r}; choose from {', '.join(sorted(names))}")
+
+
+def _warn(error: Exception) -> None:
+    warnings.warn(str(error), stacklevel=2)
+
+
+def read_examples(
+    paths: StrPath | Iterable[StrPath], on_error: Callable[[Exception], object] = _warn
+) -> list[Example]:
+    """The coasters in these designs, folders of designs and .jsonl piece lists.
+
+    A bad file or line goes to `on_error`, by default as a warning.
+    """
+    found: list[Example | None] = []
+    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+        path.stat()  # a mistyped path is an error, not one bad file among many
+        if path.suffix.lower() == ".jsonl":
+            found += _read_piece_lists(path, on_error)
+            continue
+        for file, design in scan(path, on_error):
+            try:
+                found.append(example(file.name, design.ride_type, design.elements))
+            except RctaiError as error:
+                on_error(ModelError(f"{file}: {error}"))
+    coasters = {kind.id for kind in RIDE_TYPES.values() if kind.is_coaster}
+    return [ride for ride in found if ride and ride.ride_type in coasters]
+
+
+def _read_piece_lists(
+    path: Path, on_error: Callable[[Exception], object]
+) -> Iterator[Example | None]:
+    with path.open("rb") as file:
+        encoding = json.detect_encoding(file.read(4))
+    with path.open(encoding=encoding, errors="replace") as lines:
+        for number, line in enumerate(iter(lambda: lines.readline(MAX_LINE), ""), 1):
+            if len(line) == MAX_LINE:
+                raise ModelError(f"{path}, line {number}: it is over 1 MB, too long for one ride")
+            try:
+                yield _from_json(f"{path.name}:{number}", line) if line.strip() else None
+            except RctaiError as error:
+                on_error(ModelError(f"{path}, line {number}: {error}"))
+
+
+def _from_json(name: str, line: str) -> Example | None:
+    try:
+        row = json.loads(line)
+        ride_type, pieces, chains = row["ride_type"], row["pieces"], row.get("chain", [])
+        if not isinstance(pieces, list) or not set(chains) <= set(range(len(pieces))):
+            raise ValueError
+        elements = [as_element(item) for item in pieces]
+    except RctaiError:
+        raise
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise ModelError(
+            'expected JSON like {"ride_type": 52, "pieces": [2, 1, 6], "chain": [2]}'
+        ) from None
+    for index in map(int, chains):
+        elements[index] = elements[index]._replace(flags=CHAIN_FLAG)
+    number = ride_type if isinstance(ride_type, int) else ride_type_named(str(ride_type)).id
+    return example(name, number, elements)
+
+
+def families(examples: Sequence[Example]) -> list[int]:
+    """Numbers the rides so that copies, near-copies and their mirror images share a number."""
+    family = list(range(len(examples)))
+
+    def root(index: int) -> int:
+        while family[index] != index:
+            family[index] = family[family[index]]
+            index = family[index]
+        return index
+
+    owners: dict[tuple[int, ...], list[int]] = defaultdict(list)
+    sizes = []
+    for index, ride in enumerate(examples):
+        runs = _runs(ride)
+        sizes.append(len(runs))
+        shared = Counter(other for run in runs for other in owners[run])
+        for other, count in shared.items():
+            if count >= KINSHIP_SHARE * min(len(runs), sizes[other]):
+                family[root(other)] = root(index)
+        for run in runs:
+            # Lifts and stations are in every ride; keeping a few owners keeps this linear.
+            owners[run] = [*owners[run][-50:], index]
+    return [root(index) for index in range(len(examples))]
+
+
+def _runs(ride: Example) -> set[tuple[int, ...]]:
+    """Each run of pieces, or its mirror image, whichever sorts first."""
+    ids, mirrored = (tuple(e.id for e in side.elements) for side in (ride, ride.mirrored()))
+    starts = range(max(len(ids) - KINSHIP_RUN, 0) + 1)
+    return {min(ids[i : i + KINSHIP_RUN], mirrored[i : i + KINSHIP_RUN]) for i in starts}
+
+
+def folds(examples: Sequence[Example], n_folds: int, seed: int = 0) -> list[int]:
+    """Deals the rides into folds of about equal size, keeping each family whole."""
+    family = families(examples)
+    members = Counter(family)
+    sizes, fold_of = [0] * n_folds, {}
+    for number in np.random.default_rng(seed).permutation(list(members)).tolist():
+        fold_of[number] = smallest = sizes.index(min(sizes))
+        sizes[smallest] += members[number]
+    return [fold_of[number] for number in family]

@@ -1,0 +1,69 @@
+"""The network in TensorFlow, for training and tuning. Nothing else imports TensorFlow."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from rctai.errors import RctaiError
+from rctai.model import Floats, Token, joins
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")  # its notes on missing GPUs alarm people
+try:
+    import keras as keras
+    import tensorflow as tf
+except ModuleNotFoundError as error:
+    raise RctaiError(
+        "training needs TensorFlow: pip install 'classic-game-ai[train]'"
+    ) from error
+
+__all__ = ["KerasLstm", "Tensor", "keras", "tf"]
+
+Tensor = Any
+BLANK = -1  # pads a window, as a piece and as a target
+
+
+class KerasLstm:
+    """Holds the same arrays as `Model.weights`, as variables."""
+
+    def __init__(self, tokens: Sequence[Token], weights: Mapping[str, Floats]) -> None:
+        self.variables = {
+            name: keras.Variable(weights[name])
+            for name in ("embedding", "output_kernel", "output_bias")
+        }
+        self.layers = []
+        for name in ("first", "second"):
+            parts = [f"{name}_{part}" for part in ("kernel", "recurrent", "bias")]
+            layer = keras.layers.LSTM(len(weights[parts[1]]), return_sequences=True)
+            layer.build((None, None, len(weights[parts[0]])))
+            layer.set_weights([weights[part] for part in parts])
+            self.variables |= zip(parts, layer.weights, strict=True)
+            self.layers.append(layer)
+        starts, ends = np.transpose(joins(tokens))[:, :, None]
+        columns = np.arange(len(tokens))
+        self.veto = tf.constant(np.where((starts <= columns) & (columns < ends), 0, -1e9), "float32")
+
+    def weights(self) -> dict[str, Floats]:
+        return {name: variable.numpy() for name, variable in self.variables.items()}
+
+    def logits(
+        self,
+        pieces: Tensor,
+        features: Tensor,
+        extra_embedding: Tensor = 0.0,
+        extra_output: Tensor = 0.0,
+        dropout: float = 0.0,
+    ) -> Tensor:
+        """For windows of pieces. The state stays as it was over a BLANK.
+
+        The extras are added to each piece's embedding and to the output kernel.
+        """
+        is_piece, pieces = pieces != BLANK, tf.maximum(pieces, 0)
+        embedded = tf.gather(self.variables["embedding"], pieces) + extra_embedding
+        stages = [tf.concat([embedded, features], axis=-1)]
+        for layer in self.layers:
+            stages.append(layer(tf.nn.dropout(stages[-1], dropout / 2), mask=is_piece))
+        everything = tf.nn.dropout(tf.concat(stages, axis=-1), dropout)
+        logits = everything @ (self.variables["output_kernel"] + extra_output)
+        return logits + self.variables["output_bias"] + tf.gather(self.veto, pieces)
