@@ -3,9 +3,9 @@
 # A row of states is [first h | second h | first c | second c].
 #
 # A layer's weights are cut into panels of LANES units by four gates, each stored as one block, so
-# that a tile of rows keeps its sums in registers while a panel streams past. The loops are plain:
-# their bounds become constants once inlined, and the compiler vectorises each kernel for its own
-# instruction set. Every sum runs in one order whatever the tile, so batching changes no result.
+# that a tile of rows keeps its sums in registers while a panel streams past. The code is written
+# once, for any width of vector; each instruction set gets an inlined copy in which the tile's size
+# is a constant. Every sum runs in one order whatever the tile, so batching changes no result.
 
 cimport cython
 from libc.math cimport fabsf, logf
@@ -28,6 +28,13 @@ from rctai._geometry cimport (
 
 cdef extern from *:
     """
+    #ifdef __GNUC__
+    #define VECTOR(n) __attribute__((vector_size(4 * n), aligned(4), may_alias))
+    #else
+    #define VECTOR(n)
+    #endif
+    typedef float Float4 VECTOR(4), Float8 VECTOR(8), Float16 VECTOR(16);
+
     #if defined(__x86_64__) && defined(__GNUC__)
     #define KERNEL(name, isa) static void name(void*) __attribute__((target(isa), flatten))
     KERNEL(lstm_avx2, "avx2,fma");
@@ -40,6 +47,14 @@ cdef extern from *:
     #endif
     """
     const bint HAS_AVX2, HAS_AVX512
+    ctypedef float Float4
+    ctypedef float Float8
+    ctypedef float Float16
+
+ctypedef fused Vector:
+    Float4
+    Float8
+    Float16
 
 cdef enum:
     FEATURES = 32
@@ -136,35 +151,38 @@ cdef inline float gated_tanh(float gate, float x) noexcept nogil:
     return (one - decay) / ((one + decay) * (one + exponential(-gate)))
 
 
-cdef inline void multiply_tile(int n_rows, int width, int depth, const float* inputs,
-                               const float* panel, float* gates) noexcept nogil:
-    cdef float sums[TALLEST_TILE][PANEL]
-    cdef Py_ssize_t row, column, k
+cdef inline void multiply_tile(int n_rows, int n_vectors, int column, int depth,
+                               const float* inputs, const float** biases, int bias_at,
+                               const Vector* panel, float* gates) noexcept nogil:
+    """Fills n_vectors of a panel's columns, from `column` on, in gates[gate][row][lane]."""
+    cdef Py_ssize_t width = sizeof(Vector) // sizeof(float), row, i, k, at
+    cdef Vector sums[TALLEST_TILE][PANEL]
     for row in range(n_rows):
-        for column in range(width):
-            sums[row][column] = gates[row * PANEL + column]
+        for i in range(n_vectors):
+            sums[row][i] = (<const Vector*>(biases[row] + bias_at + column))[i]
+    panel += column // width
     for k in range(depth):
         for row in range(n_rows):
-            for column in range(width):
-                sums[row][column] += inputs[row * ROW + k] * panel[k * PANEL + column]
+            for i in range(n_vectors):
+                sums[row][i] += panel[i] * inputs[row * ROW + k]
+        panel += PANEL // width
     for row in range(n_rows):
-        for column in range(width):
-            gates[row * PANEL + column] = sums[row][column]
+        for i in range(n_vectors):
+            at = column + i * width
+            (<Vector*>(gates + (at // LANES * BLOCK + row) * LANES + at % LANES))[0] = sums[row][i]
 
 
-cdef inline void multiply_panel(int tile_rows, int tile_width, int n_rows, int depth,
-                                const float* inputs, const float* panel,
-                                float* gates) noexcept nogil:
-    cdef int row = 0, part, column
+cdef inline int multiply_rows(int tile_rows, int n_vectors, int row, int n_rows, int depth,
+                              const float* inputs, const float** biases, int bias_at,
+                              const Vector* panel, float* gates) noexcept nogil:
+    """Does as many whole tiles as fit from `row` on, and returns the first row left over."""
+    cdef int part, tile_width = n_vectors * sizeof(Vector) // sizeof(float)
     while row + tile_rows <= n_rows:
         for part in range(PANEL // tile_width):
-            column = part * tile_width
-            multiply_tile(tile_rows, tile_width, depth, inputs + row * ROW, panel + column,
-                          gates + row * PANEL + column)
+            multiply_tile[Vector](tile_rows, n_vectors, part * tile_width, depth, inputs + row * ROW,
+                          biases + row, bias_at, panel, gates + row * LANES)
         row += tile_rows
-    while row < n_rows:
-        multiply_tile(1, PANEL, depth, inputs + row * ROW, panel, gates + row * PANEL)
-        row += 1
+    return row
 
 
 cdef struct Job:
@@ -180,53 +198,54 @@ cdef struct Job:
     float* logits
 
 
-cdef inline void run_layer(int tile_rows, int tile_width, int n_rows, int n_hidden, int depth,
-                           const float* inputs, const float* panels, const float** biases,
-                           float* states) noexcept nogil:
+cdef inline void run_layer(int n_rows, int n_hidden, int depth, const float* inputs,
+                           const Vector* panel, const float** biases, float* states) noexcept nogil:
     """Writes h at the start of each row of `states`, and updates c two layers' widths later."""
-    cdef float gates[BLOCK * PANEL]
-    cdef float cell[LANES]
-    cdef float* gate
-    cdef float* h
-    cdef Py_ssize_t panel, row, i
-    for panel in range(n_hidden // LANES):
+    cdef float gates[4][BLOCK * LANES]  # in Keras's order: input, forget, cell, output
+    cdef float c[BLOCK * LANES]
+    cdef float h[BLOCK * LANES]
+    cdef int width = sizeof(Vector) // sizeof(float), unit = 0, row, i
+    while unit < n_hidden:
+        # The largest tiles whose sums fit in the registers, then smaller ones for what is left.
+        row = multiply_rows[Vector](TALLEST_TILE, 4 if width == 16 else 2, 0, n_rows, depth, inputs,
+                            biases, 4 * unit, panel, gates[0])
+        row = multiply_rows[Vector](2, 4, row, n_rows, depth, inputs, biases, 4 * unit, panel, gates[0])
+        multiply_rows[Vector](1, 4 if width == 16 else 8, row, n_rows, depth, inputs, biases, 4 * unit,
+                      panel, gates[0])
         for row in range(n_rows):
-            memcpy(gates + row * PANEL, biases[row] + panel * PANEL, PANEL * sizeof(float))
-        multiply_panel(tile_rows, tile_width, n_rows, depth, inputs,
-                       panels + panel * depth * PANEL, gates)
+            memcpy(c + row * LANES, states + (4 * row + 2) * n_hidden + unit, LANES * sizeof(float))
+        for i in range(n_rows * LANES):
+            c[i] = (c[i] / (<float>1 + exponential(-gates[1][i]))
+                    + gated_tanh(gates[0][i], gates[2][i]))
+        for i in range(n_rows * LANES):
+            h[i] = gated_tanh(gates[3][i], c[i])
         for row in range(n_rows):
-            gate, h = gates + row * PANEL, states + row * 4 * n_hidden + panel * LANES
-            memcpy(cell, h + 2 * n_hidden, sizeof(cell))
-            for i in range(LANES):  # the gates are in Keras's order: input, forget, cell, output
-                cell[i] = (cell[i] / (<float>1 + exponential(-gate[LANES + i]))
-                           + gated_tanh(gate[i], gate[2 * LANES + i]))
-            memcpy(h + 2 * n_hidden, cell, sizeof(cell))
-        for row in range(n_rows):
-            gate, h = gates + row * PANEL, states + row * 4 * n_hidden + panel * LANES
-            memcpy(cell, h + 2 * n_hidden, sizeof(cell))
-            for i in range(LANES):
-                cell[i] = gated_tanh(gate[3 * LANES + i], cell[i])
-            memcpy(h, cell, sizeof(cell))
+            memcpy(states + 4 * row * n_hidden + unit, h + row * LANES, LANES * sizeof(float))
+            memcpy(states + (4 * row + 2) * n_hidden + unit, c + row * LANES, LANES * sizeof(float))
+        panel += depth * PANEL // width
+        unit += LANES
 
 
-cdef inline void score_tokens(int n_tokens, int depth, const float* inputs, const float* weights,
+cdef inline void score_tokens(int n_tokens, int depth, const float* inputs, const Vector* weights,
                               const float* bias, float* logits) noexcept nogil:
     """Log-probabilities, LANES tokens at a time; it may write that far past the last one."""
-    cdef float sums[4][LANES]  # four running sums hide the latency of each
+    cdef Py_ssize_t n_vectors = LANES * sizeof(float) // sizeof(Vector), chunk, k, part, i
+    cdef Vector sums[4][LANES]  # four running sums hide the latency of each
     cdef float powers[MAX_TOKENS]
     cdef float best, total = 0
-    cdef Py_ssize_t chunk, k, part, i
     for chunk in range((n_tokens + LANES - 1) // LANES):
-        memset(sums, 0, sizeof(sums))
-        for k in range(depth // 4):
+        for part in range(4):
+            for i in range(n_vectors):
+                sums[part][i] = weights[part * n_vectors + i] * inputs[part]
+        for k in range(1, depth // 4):
             for part in range(4):
-                for i in range(LANES):
-                    sums[part][i] += inputs[4 * k + part] * weights[part * LANES + i]
-            weights += PANEL
-        for i in range(LANES):
-            powers[chunk * LANES + i] = (bias[chunk * LANES + i]
-                                         + (sums[0][i] + sums[1][i]) + (sums[2][i] + sums[3][i]))
-        memcpy(logits + chunk * LANES, powers + chunk * LANES, LANES * sizeof(float))
+                for i in range(n_vectors):
+                    sums[part][i] += weights[(4 * k + part) * n_vectors + i] * inputs[4 * k + part]
+        for i in range(n_vectors):
+            (<Vector*>logits)[chunk * n_vectors + i] = (
+                (<const Vector*>bias)[chunk * n_vectors + i]
+                + (sums[0][i] + sums[1][i]) + (sums[2][i] + sums[3][i]))
+        weights += depth * n_vectors
     best = logits[0]
     for i in range(n_tokens):
         best = max(best, logits[i])
@@ -239,7 +258,7 @@ cdef inline void score_tokens(int n_tokens, int depth, const float* inputs, cons
         logits[i] -= best
 
 
-cdef inline void run_job(int tile_rows, int tile_width, const Job* job) noexcept nogil:
+cdef inline void run_job(const Job* job, const Vector* _width) noexcept nogil:
     cdef const Weights* weights = job.weights
     cdef float inputs[BLOCK][ROW]
     cdef const float* biases[BLOCK]
@@ -260,8 +279,8 @@ cdef inline void run_job(int tile_rows, int tile_width, const Job* job) noexcept
                 memcpy(&inputs[row][<int>FEATURES], old, 2 * n * sizeof(float))
                 memcpy(states + (4 * row + 2) * n, old + 2 * n, 2 * n * sizeof(float))
         for layer in range(2):
-            run_layer(tile_rows, tile_width, n_rows, n, 2 * n if layer else FEATURES + n,
-                      &inputs[0][layer * FEATURES], weights.second if layer else weights.first,
+            run_layer[Vector](n_rows, n, 2 * n if layer else FEATURES + n, &inputs[0][layer * FEATURES],
+                      <const Vector*>(weights.second if layer else weights.first),
                       biases, states + layer * n)
             for row in range(n_rows):
                 memcpy(&inputs[row][FEATURES + layer * n], states + (4 * row + layer) * n,
@@ -269,25 +288,23 @@ cdef inline void run_job(int tile_rows, int tile_width, const Job* job) noexcept
                 biases[row] = weights.second_bias
         for row in range(n_rows):
             piece = job.contexts[start + row].piece
-            score_tokens(job.end_token[piece] - job.first_token[piece], FEATURES + 2 * n,
-                         inputs[row], weights.output + weights.output_at[piece],
+            score_tokens[Vector](job.end_token[piece] - job.first_token[piece], FEATURES + 2 * n,
+                         inputs[row], <const Vector*>(weights.output + weights.output_at[piece]),
                          weights.output_bias + weights.bias_at[piece],
                          job.logits + (start + row) * job.logit_size + job.first_token[piece])
         start += n_rows
 
 
-# Each tile is the largest whose sums fit in that instruction set's registers.
-
 cdef void run_portable(void* job) noexcept nogil:
-    run_job(1, 32, <Job*>job)
+    run_job[Float4](<Job*>job, NULL)
 
 
 cdef void run_avx2 "lstm_avx2"(void* job) noexcept nogil:
-    run_job(3, 32, <Job*>job)
+    run_job[Float8](<Job*>job, NULL)
 
 
 cdef void run_avx512 "lstm_avx512"(void* job) noexcept nogil:
-    run_job(TALLEST_TILE, PANEL, <Job*>job)
+    run_job[Float16](<Job*>job, NULL)
 
 
 # The Python side.

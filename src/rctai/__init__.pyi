@@ -1,8 +1,12 @@
+from .corpus import read_examples as read_examples
 from .design import Design as Design
 from .design import Door as Door
 from .errors import DesignError as DesignError
+from .errors import ModelError as ModelError
 from .errors import RctaiError as RctaiError
 from .errors import TrackError as TrackError
+from .evaluation import evaluate as evaluate
+from .model import Model as Model
 from .pieces import Element as Element
 from .pieces import Piece as Piece
 from .pieces import piece as piece

@@ -31,9 +31,7 @@ class Example(NamedTuple):
     elements: tuple[Element, ...]
 
     def mirrored(self) -> "Example":
-        return self._replace(
-            elements=tuple(e._replace(id=e.piece.mirror) for e in self.elements)
-        )
+        return self._replace(elements=tuple(e._replace(id=e.piece.mirror) for e in self.elements))
 
 
 def example(name: str, ride_type: int, elements: Iterable[Element]) -> Example | None:

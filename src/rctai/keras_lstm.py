@@ -14,9 +14,7 @@ try:
     import keras as keras
     import tensorflow as tf
 except ModuleNotFoundError as error:
-    raise RctaiError(
-        "training needs TensorFlow: pip install 'classic-game-ai[train]'"
-    ) from error
+    raise RctaiError("training needs TensorFlow: pip install 'classic-game-ai[train]'") from error
 
 __all__ = ["KerasLstm", "Tensor", "keras", "tf"]
 
@@ -36,13 +34,16 @@ class KerasLstm:
         for name in ("first", "second"):
             parts = [f"{name}_{part}" for part in ("kernel", "recurrent", "bias")]
             layer = keras.layers.LSTM(len(weights[parts[1]]), return_sequences=True)
+            layer.supports_masking = True  # it does, but Keras warns unless this is said
             layer.build((None, None, len(weights[parts[0]])))
             layer.set_weights([weights[part] for part in parts])
             self.variables |= zip(parts, layer.weights, strict=True)
             self.layers.append(layer)
         starts, ends = np.transpose(joins(tokens))[:, :, None]
         columns = np.arange(len(tokens))
-        self.veto = tf.constant(np.where((starts <= columns) & (columns < ends), 0, -1e9), "float32")
+        self.veto = tf.constant(
+            np.where((starts <= columns) & (columns < ends), 0, -1e9), "float32"
+        )
 
     def weights(self) -> dict[str, Floats]:
         return {name: variable.numpy() for name, variable in self.variables.items()}

@@ -4,22 +4,19 @@ Rides of one type are few, so it first studies every other kind of coaster, each
 again as its mirror image, and pieces with like traits share part of their weights.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rctai._lstm import N_FEATURES, features
-from rctai.corpus import Example, folds
-from rctai.errors import ModelError
-from rctai.evaluation import evaluate
+from rctai.corpus import Example
 from rctai.keras_lstm import BLANK, KerasLstm, Tensor, keras, tf
-from rctai.model import Floats, Model, Token, geometry, vocabulary, weight_shapes
+from rctai.model import Floats, Token, geometry, weight_shapes
 from rctai.pieces import PIECES
-from rctai.rides import RIDE_TYPES, WOODEN, RideType, rules_of
+from rctai.rides import RIDE_TYPES, RideType
 
 
 @dataclass(frozen=True)
