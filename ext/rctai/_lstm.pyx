@@ -47,9 +47,10 @@ cdef extern from *:
     #endif
     """
     const bint HAS_AVX2, HAS_AVX512
+    # Cython needs only to tell these apart, and to allow arithmetic on them.
     ctypedef float Float4
-    ctypedef float Float8
-    ctypedef float Float16
+    ctypedef double Float8
+    ctypedef long double Float16
 
 ctypedef fused Vector:
     Float4
@@ -179,7 +180,7 @@ cdef inline int multiply_rows(int tile_rows, int n_vectors, int row, int n_rows,
     cdef int part, tile_width = n_vectors * sizeof(Vector) // sizeof(float)
     while row + tile_rows <= n_rows:
         for part in range(PANEL // tile_width):
-            multiply_tile[Vector](tile_rows, n_vectors, part * tile_width, depth, inputs + row * ROW,
+            multiply_tile(tile_rows, n_vectors, part * tile_width, depth, inputs + row * ROW,
                           biases + row, bias_at, panel, gates + row * LANES)
         row += tile_rows
     return row
@@ -207,10 +208,10 @@ cdef inline void run_layer(int n_rows, int n_hidden, int depth, const float* inp
     cdef int width = sizeof(Vector) // sizeof(float), unit = 0, row, i
     while unit < n_hidden:
         # The largest tiles whose sums fit in the registers, then smaller ones for what is left.
-        row = multiply_rows[Vector](TALLEST_TILE, 4 if width == 16 else 2, 0, n_rows, depth, inputs,
+        row = multiply_rows(TALLEST_TILE, 4 if width == 16 else 2, 0, n_rows, depth, inputs,
                             biases, 4 * unit, panel, gates[0])
-        row = multiply_rows[Vector](2, 4, row, n_rows, depth, inputs, biases, 4 * unit, panel, gates[0])
-        multiply_rows[Vector](1, 4 if width == 16 else 8, row, n_rows, depth, inputs, biases, 4 * unit,
+        row = multiply_rows(2, 4, row, n_rows, depth, inputs, biases, 4 * unit, panel, gates[0])
+        multiply_rows(1, 4 if width == 16 else 8, row, n_rows, depth, inputs, biases, 4 * unit,
                       panel, gates[0])
         for row in range(n_rows):
             memcpy(c + row * LANES, states + (4 * row + 2) * n_hidden + unit, LANES * sizeof(float))
@@ -279,7 +280,7 @@ cdef inline void run_job(const Job* job, const Vector* _width) noexcept nogil:
                 memcpy(&inputs[row][<int>FEATURES], old, 2 * n * sizeof(float))
                 memcpy(states + (4 * row + 2) * n, old + 2 * n, 2 * n * sizeof(float))
         for layer in range(2):
-            run_layer[Vector](n_rows, n, 2 * n if layer else FEATURES + n, &inputs[0][layer * FEATURES],
+            run_layer(n_rows, n, 2 * n if layer else FEATURES + n, &inputs[0][layer * FEATURES],
                       <const Vector*>(weights.second if layer else weights.first),
                       biases, states + layer * n)
             for row in range(n_rows):
@@ -288,7 +289,7 @@ cdef inline void run_job(const Job* job, const Vector* _width) noexcept nogil:
                 biases[row] = weights.second_bias
         for row in range(n_rows):
             piece = job.contexts[start + row].piece
-            score_tokens[Vector](job.end_token[piece] - job.first_token[piece], FEATURES + 2 * n,
+            score_tokens(job.end_token[piece] - job.first_token[piece], FEATURES + 2 * n,
                          inputs[row], <const Vector*>(weights.output + weights.output_at[piece]),
                          weights.output_bias + weights.bias_at[piece],
                          job.logits + (start + row) * job.logit_size + job.first_token[piece])
