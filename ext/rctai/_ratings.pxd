@@ -21,9 +21,10 @@ cdef struct Measures:
     int32_t air_ticks
     int16_t max_vertical_g, min_vertical_g, max_lateral_g
     # ...and enter_piece() the rest.
+    int32_t splash_speed  # the fastest entry into a water splash
     int16_t highest_drop
     int16_t drop_top  # where the open drop began
-    uint8_t dropping, n_drops, n_inversions, n_helices, splashed
+    uint8_t dropping, n_drops, n_inversions, n_helices
     uint8_t turn_side, turn_kind, turn_length  # the open turn; its side is a trait, or 0
     uint8_t turns[3][4]  # by kind, then by length: 1, 2, 3 and (sloped only) more pieces
 

@@ -95,8 +95,8 @@ cdef void enter_piece(Measures* measures, uint32_t traits, int piece, int z,
         tally(&measures.n_inversions, 31)
     if traits & HELIX:
         tally(&measures.n_helices, 31)
-    if piece == WATER_SPLASH and velocity >= SPLASH_SPEED:
-        measures.splashed = True
+    if piece == WATER_SPLASH:
+        measures.splash_speed = max(measures.splash_speed, velocity)
 
 
 cdef inline int32_t scaled(int64_t value, int64_t weight) noexcept nogil:
@@ -139,10 +139,12 @@ cdef inline Ratings drop_score(const Measures* measures) noexcept nogil:
 
 
 cdef inline Ratings turn_score(const Measures* measures) noexcept nogil:
-    cdef Ratings score = Ratings(50, 30, 20) if measures.splashed else Ratings(0, 0, 0)
+    cdef Ratings score = Ratings(0, 0, 0)
     cdef const uint8_t* flat = measures.turns[<int>FLAT_TURN]
     cdef const uint8_t* banked = measures.turns[<int>BANKED_TURN]
     cdef const uint8_t* sloped = measures.turns[<int>SLOPED_TURN]
+    if measures.splash_speed >= SPLASH_SPEED:
+        score = Ratings(50, 30, 20)
     add(&score, flat[0], 63421, 21140, 42281)
     add(&score, flat[1], 196608, 49152, 204800)
     add(&score, flat[2], 163840, 81920, 327680)

@@ -10,6 +10,8 @@ from .model import Model as Model
 from .pieces import Element as Element
 from .pieces import Piece as Piece
 from .pieces import piece as piece
+from .simulation import prove as prove
+from .simulation import simulate as simulate
 from .td6 import load as load
 from .td6 import scan as scan
 from .track import Problem as Problem

@@ -1,0 +1,272 @@
+"""Rides a coaster as the game would, and rates it on bare flat land."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from rctai._course import Profiles
+from rctai._ride import Simulator
+from rctai.design import Design, Stats
+from rctai.errors import RctaiError, TrackError
+from rctai.pieces import BRAKES, PHOTO
+from rctai.rides import Rules, Train
+from rctai.stations import Setup, doors_by_platform, longest_train, platforms, setup_of
+from rctai.track import Track
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+MPH = 2.25 / 65536  # in one unit of the game's speed
+METRES_PER_STEP = 0.75
+TICKS_PER_SECOND = 40
+SHOWN_PER_AIR_TICK = 0.03  # seconds
+MAX_CIRCUITS = 20
+
+
+class Outcome(StrEnum):
+    COMPLETED = "completed"
+    STALLED = "stalled"
+    ROLLED_BACK = "rolled_back"  # into the station
+    OPEN_END = "open_end"  # the train got as far as an unfinished track goes
+
+
+OUTCOMES = tuple(Outcome)
+
+
+class Ratings(NamedTuple):
+    excitement: float
+    intensity: float
+    nausea: float
+
+    @classmethod
+    def _of(cls, hundredths: dict[str, int]) -> Self:
+        return cls(*(hundredths[name] / 100 for name in cls._fields))
+
+
+class Trace(NamedTuple):
+    """The front car after each tick, as arrays of one length."""
+
+    seconds: "NDArray[np.floating]"
+    piece: "NDArray[np.int32]"  # its index in the track
+    distance: "NDArray[np.floating]"  # metres, as the game counts a ride's length
+    height: "NDArray[np.floating]"  # metres above the ground, to a whole step
+    speed: "NDArray[np.floating]"  # mph; negative when rolling back
+    vertical_g: "NDArray[np.floating]"
+    lateral_g: "NDArray[np.floating]"
+
+
+@dataclass(frozen=True)
+class Run:
+    """What a test run showed. Unless it completed, `stats` covers the way so far, unrated."""
+
+    outcome: Outcome
+    furthest: int  # the index of the last piece that the train reached
+    speed: float  # mph, when the run ended
+    seconds: float
+    ratings: Ratings | None
+    stats: Stats
+    cost: float  # pounds
+    setup: Setup
+    trace: Trace | None
+
+    @property
+    def completed(self) -> bool:
+        return self.outcome is Outcome.COMPLETED
+
+
+@dataclass(frozen=True)
+class Proof:
+    """Whether a ride is safe, and if so what the game may rate it. True if it is safe."""
+
+    problem: str | None
+    max_trains: int = 0  # that block sections keep apart and moving
+    ratings: Ratings | None = None  # empty, facing direction 0
+    lowest: Ratings | None = None  # bounds on the game's test, whichever way the ride faces
+    highest: Ratings | None = None
+    highest_loaded: Ratings | None = None  # with guests, as when a ride is opened untested
+
+    def __bool__(self) -> bool:
+        return self.problem is None
+
+
+_profiles = cache(Profiles)
+
+
+@cache
+def simulator(rules: Rules, train: Train, n_cars: int, lift_speed: int) -> Simulator:
+    """The core for one train, which other cores can call without the GIL."""
+    if n_cars not in range(train.min_cars, len(train.cars) + 1):
+        sizes = f"{train.min_cars} to {len(train.cars)}"
+        raise RctaiError(f"a {train.code} train has {sizes} cars, not {n_cars}")
+    if lift_speed not in rules.lift_speeds:
+        speeds = f"{rules.lift_speeds[0]} to {rules.lift_speeds[-1]}"
+        raise RctaiError(f"the lift's speed is from {speeds}, not {lift_speed}")
+    return Simulator(_profiles(), rules, train, n_cars, lift_speed)
+
+
+def simulate(
+    ride: Design | Track,
+    direction: int = 0,
+    loaded: bool = False,
+    *,
+    train: Train | str | None = None,
+    n_cars: int | None = None,
+    lift_speed: int | None = None,
+    trace: bool = False,
+) -> Run:
+    """Runs one train round a circuit, or as far as an open track goes.
+
+    The train is the design's own; a bare track gets the game's default, as long as the platform
+    allows. Collisions are not looked for: `inspect` does that.
+    """
+    track, setup = _prepare(ride, train, n_cars, lift_speed)
+    options = {"direction": direction % 4, "loaded": loaded}
+    if isinstance(ride, Design):
+        options["extra_laps"] = ride.circuits - 1 if 1 <= ride.circuits <= MAX_CIRCUITS else 0
+        options["unmeasured"] = _without_entrance(ride, track)
+    core = simulator(track.rules, *setup)
+    run = core.run(track.layout, **options)  # type: ignore[arg-type]
+    outcome = OUTCOMES[run["outcome"]]
+    ratings = Ratings._of(run["ratings"]) if outcome is Outcome.COMPLETED else None
+    return Run(
+        outcome,
+        max(run["index"], 0),
+        run["velocity"] * MPH,
+        run["n_ticks"] / TICKS_PER_SECOND,
+        ratings,
+        _stats(run, ratings, track),
+        track.cost,
+        setup,
+        _trace(core, track, options, run["n_ticks"]) if trace else None,
+    )
+
+
+def prove(
+    ride: Design | Track,
+    train: Train | str | None = None,
+    n_cars: int | None = None,
+    lift_speed: int | None = None,
+    n_trains: int | None = None,
+) -> Proof:
+    """Checks that trains get home with speed to spare: facing every way, empty and loaded.
+
+    Several trains need block sections. Each block must then be able to stop a train, and a train
+    must get from a standstill at each block to the next. `n_trains` defaults to the design's, or 1.
+    """
+    track, setup = _prepare(ride, train, n_cars, lift_speed)
+    if n_trains is None:
+        n_trains = ride.trains if isinstance(ride, Design) else 1
+    proof = simulator(track.rules, *setup).proof(track.layout)
+    outcome = OUTCOMES[proof["outcome"]]
+    if outcome is Outcome.OPEN_END:
+        return Proof("the track is not a circuit through a station")
+    if outcome is not Outcome.COMPLETED:
+        index, load = proof["index"], "a loaded" if proof["loaded"] else "an empty"
+        where = f"{track[index].name} (piece {index}), facing direction {proof['direction']}"
+        return Proof(f"{load} train may stall at {where}")
+    most = proof["max_trains"]
+    problem = f"its blocks are safe for {most} of {n_trains} trains" if n_trains > most else None
+    names = ("ratings", "lowest", "highest", "highest_loaded")
+    return Proof(problem, most, *(Ratings._of(proof[name]) for name in names))
+
+
+def with_true_stats(design: Design, track: Track | None = None) -> Design:
+    """The design with the statistics that the game would save. Its `track` saves laying it out."""
+    track = Track.from_design(design) if track is None else track
+    setup = setup_of(design, track)
+    run = simulate(track, train=setup.train, n_cars=setup.n_cars, lift_speed=setup.lift_speed)
+    x0, y0, x1, y1, _ = track.layout.bounds()
+    xs = [x0, x1, *(door.x for door in design.doors)]
+    ys = [y0, y1, *(door.y for door in design.doors)]
+    stats = run.stats._replace(
+        upkeep=_upkeep(track, run, design.trains),
+        tiles_x=max(xs) - min(xs) + 1,
+        tiles_y=max(ys) - min(ys) + 1,
+    )
+    return replace(design, stats=stats)
+
+
+def _prepare(
+    ride: Design | Track, train: Train | str | None, n_cars: int | None, lift_speed: int | None
+) -> tuple[Track, Setup]:
+    track = Track.from_design(ride) if isinstance(ride, Design) else ride
+    rules = track.rules
+    for index, element in enumerate(track):
+        if element.id not in rules.pieces:
+            title = track.ride_type.title
+            raise TrackError(f"{element.name} (piece {index}) is not a piece of the {title}")
+    if isinstance(train, str):
+        train = rules.train(train)
+    if isinstance(ride, Design):
+        own = setup_of(ride, track)
+        lift_speed = own.lift_speed if lift_speed is None else lift_speed
+        if train in (None, own.train):
+            train, n_cars = own.train, own.n_cars if n_cars is None else n_cars
+    train = train or rules.trains[0]
+    return track, Setup(
+        train,
+        longest_train(track, train) if n_cars is None else n_cars,
+        rules.lift_speeds[0] if lift_speed is None else lift_speed,
+    )
+
+
+def _without_entrance(design: Design, track: Track) -> int:
+    """A bit for each station from which the game takes no measures, since nobody boards there."""
+    if len(platforms(track)) < 2:
+        return 0
+    lacks = [all(door.is_exit for door in at) for at in doors_by_platform(track, design.doors)]
+    return 0 if all(lacks) else sum(lack << number for number, lack in enumerate(lacks[:32]))
+
+
+def _stats(run: dict[str, Any], ratings: Ratings | None, track: Track) -> Stats:
+    measures = run["measures"]
+    x0, y0, x1, y1, _ = track.layout.bounds()
+    return Stats(
+        *(ratings or (0.0, 0.0, 0.0)),
+        max_speed=measures["top_speed"] * MPH,
+        average_speed=measures["average_speed"] * MPH,
+        max_positive_g=measures["max_vertical_g"] / 100,
+        max_negative_g=measures["min_vertical_g"] / 100,
+        max_lateral_g=measures["max_lateral_g"] / 100,
+        air_time=round(measures["air_ticks"] * SHOWN_PER_AIR_TICK, 2),
+        highest_drop=measures["highest_drop"] * METRES_PER_STEP,
+        length=measures["length"] >> 16,
+        inversions=measures["n_inversions"],
+        drops=measures["n_drops"],
+        lift_hills=run["n_lifts"],
+        tiles_x=x1 - x0 + 1,
+        tiles_y=y1 - y0 + 1,
+    )
+
+
+def _upkeep(track: Track, run: Run, n_trains: int) -> int:
+    """A wooden coaster's running cost."""
+    pieces = [element.id for element in track]
+    points = (
+        40
+        + 20 * (min(run.stats.lift_hills, 3) + pieces.count(BRAKES))
+        + (80 * run.stats.length >> 10)
+        + 40 * (PHOTO in pieces)
+        + 10 * (n_trains + len(platforms(track)))
+        + 3 * run.setup.n_cars
+    )
+    return points * 10 >> 4
+
+
+def _trace(core: Simulator, track: Track, options: dict[str, Any], n_ticks: int) -> Trace:
+    import numpy as np
+
+    ticks = np.zeros((n_ticks, 6), np.int32)
+    core.run(track.layout, **options, trace=ticks)
+    piece, z, velocity, vertical_g, lateral_g, length = ticks.T
+    return Trace(
+        np.arange(n_ticks) / TICKS_PER_SECOND,
+        piece,
+        length / 65536,
+        (z - track.layout.ground()) * METRES_PER_STEP,
+        velocity * MPH,
+        vertical_g / 100,
+        lateral_g / 100,
+    )
