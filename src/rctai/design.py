@@ -169,3 +169,9 @@ class Design:
     def save(self, path: StrPath, overwrite: bool = False) -> None:
         """Writes the whole file or nothing. Raises FileExistsError unless told to overwrite."""
         write_file(path, self.to_bytes(), overwrite)
+
+    def _repr_png_(self) -> bytes | None:
+        """Jupyter shows this, or falls back to text for a design with no track."""
+        from rctai.pictures.pages import png, poster, why_undrawable
+
+        return None if why_undrawable(self) else png(poster(self).image())

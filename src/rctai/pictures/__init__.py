@@ -1,0 +1,1 @@
+"""Pictures of designs. `pages` is the way in; the other modules draw its parts."""

@@ -1,0 +1,316 @@
+"""A ride standing on a plot of grass: its track, supports, station and train."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rctai.design import Design
+from rctai.pictures import palette
+from rctai.pictures.curves import STEP, TURNS, UP, Curve, Floats, unit
+from rctai.pictures.palette import paint
+from rctai.pictures.scene import Scene, nearness
+from rctai.rides import RIDE_TYPES
+
+Mask = NDArray[np.bool_]
+
+# Words in the names of the ride types that are built each way. The rest are steel coasters.
+_TIMBER = ("wooden", "side_friction", "virginia", "reverser", "mine_train", "hybrid")
+_HANGING = ("suspended", "inverted", "chairlift")
+_WATER = ("flume", "rapids", "splash", "rafts", "boat", "submarine", "dinghy", "water")
+_ROAD = ("karts", "car_ride", "golf", "ghost", "trucks", "helicopters", "bobsleigh")
+
+_RAIL_HEIGHT = 0.2  # above a piece's base
+_STOREY = 0.75  # of a timber frame
+_VERGE = 2  # tiles of grass around the track
+_BEHIND_ALL = -1e9
+_SUNWARD = np.array([0.02, -0.02, 0])
+
+
+def best_view(curve: Curve) -> int:
+    """The quarter turn that puts the tall parts at the back, where they hide least."""
+    x, y, z = (curve.points - curve.points.mean(axis=0)).T
+    lean = np.array([x @ z, y @ z, 0])
+    return int(nearness(lean @ TURNS).argmin())
+
+
+def _plot_rows(tiles: NDArray[np.intp]) -> NDArray[np.intp]:
+    """x, first y and last y of each row of a plot that holds the tiles, with no bays in it."""
+    x, y = tiles.T
+    xs = np.arange(x.min() - _VERGE, x.max() + _VERGE + 1)
+    edges = []
+    for sign in (-1, 1):
+        reach = np.full(len(xs), (sign * y).min())
+        for shift in range(-_VERGE, _VERGE + 1):
+            np.maximum.at(reach, x + shift - xs[0], sign * y)
+        filled = np.minimum(np.maximum.accumulate(reach), np.maximum.accumulate(reach[::-1])[::-1])
+        edges.append(sign * (filled + _VERGE))
+    return np.column_stack([xs, *edges])
+
+
+def ride_scene(design: Design, curve: Curve, view: int) -> Scene:
+    ride = _Ride(design, curve, view)
+    ride.add_ground()
+    if ride.is_a(_TIMBER):
+        ride.add_timber_frame()
+        ride.add_timber_track()
+    elif ride.is_a(_WATER + _ROAD):
+        ride.add_columns()
+        ride.add_trough()
+    else:
+        ride.add_columns()
+        ride.add_steel_track()
+    ride.add_towers()
+    ride.add_fittings()
+    ride.add_stations()
+    ride.add_doors()
+    ride.add_train()
+    return ride.scene
+
+
+class _Ride:
+    """Arrays here have a row for each point of the curve. The ground is at height 0."""
+
+    def __init__(self, design: Design, curve: Curve, view: int) -> None:
+        self.design, self.scene, self.turn = design, Scene(), TURNS[view]
+        self.ground, self.owner = curve.ground, curve.piece
+        self.hangs = self.is_a(_HANGING)
+        self.base = curve.points @ self.turn - UP * curve.ground
+        self.points = self.base + UP * (1.0 if self.hangs else _RAIL_HEIGHT)
+        self.left = curve.left @ self.turn
+        self.up = curve.up @ self.turn * (-1 if self.hangs else 1)
+        self.index = np.arange(len(self.points))
+        self.is_track = ~self.where("tower")
+        schemes = np.array([[paint(c) for c in scheme] for scheme in design.track_colours], float)
+        chosen = np.array([element.flags >> 4 & 3 for element in design.elements])
+        colours = schemes[chosen.clip(max=len(schemes) - 1)[self.owner]]
+        self.main, self.rails, self.supports = colours.swapaxes(0, 1)
+
+    def is_a(self, words: tuple[str, ...]) -> bool:
+        return any(word in RIDE_TYPES[self.design.ride_type].name for word in words)
+
+    def where(self, word: str) -> Mask:
+        return np.array([word in element.name for element in self.design.elements])[self.owner]
+
+    def at(self, left: float, up: float) -> Floats:
+        line: Floats = self.points + left * self.left + up * self.up
+        return line
+
+    def _depth(self, left: float, up: float) -> Floats:
+        """Keeps a layer of the track in front of the next stretch's layers beneath it."""
+        middles = nearness(self.at(left / 4, 0) + np.roll(self.at(left / 4, 0), -1, axis=0)) / 2
+        depth: Floats = middles + 0.4 + 4 * up * np.sign(nearness(self.up))
+        return depth
+
+    def _stretches(self, mask: Mask | None) -> NDArray[np.intp]:
+        return np.flatnonzero((self.is_track if mask is None else mask)[:-1])
+
+    def rail(
+        self, left: float, up: float, colours: Floats, width: float, mask: Mask | None = None
+    ) -> None:
+        i, line = self._stretches(mask), self.at(left, up)
+        overlap = 0.06 * (line[i + 1] - line[i])  # hides the notch at each bend
+        colours = np.broadcast_to(colours, line.shape)[i]
+        depth = self._depth(left, up)[i]
+        self.scene.lines(line[i] - overlap, line[i + 1] + overlap, colours, width, depth)
+
+    def ribbon(
+        self,
+        a: tuple[float, float],
+        b: tuple[float, float],
+        colours: Floats,
+        mask: Mask | None = None,
+    ) -> None:
+        i, p, q = self._stretches(mask), self.at(*a), self.at(*b)
+        corners = np.stack([p[i], p[i + 1], q[i + 1], q[i]], axis=1)
+        depth = self._depth((a[0] + b[0]) / 2, (a[1] + b[1]) / 2)[i]
+        self.scene.faces(corners, np.broadcast_to(colours, p.shape)[i], depth)
+
+    def ties(
+        self, a: tuple[float, float], b: tuple[float, float], colours: Floats, width: float
+    ) -> None:
+        i = self._stretches(None)
+        p, q = ((line[i] + line[i + 1]) / 2 for line in (self.at(*a), self.at(*b)))
+        depth = self._depth((a[0] + b[0]) / 2, (a[1] + b[1]) / 2)[i]
+        self.scene.lines(p, q, colours[i], width, depth)
+
+    def add_ground(self) -> None:
+        grass = np.array(palette.GRASS)
+        tiles = np.rint(self.base[:, :2]).astype(int)
+        for x, first, last in _plot_rows(tiles):
+            for bottom, top, colour in (-0.6, -0.14, palette.SOIL), (-0.14, 0, palette.GRASS):
+                low, high = (x - 0.5, first - 0.5, bottom), (x + 0.5, last + 0.5, top)
+                self.scene.box(np.array(low), np.array(high), colour, _BEHIND_ALL)
+        for axes in ([0, 1, 2], [1, 0, 2]):
+            x, first, last = _plot_rows(tiles[:, axes[:2]]).T
+            a, b = (
+                np.column_stack([x + 0.5, y, 0 * y])[:-1, axes] for y in (first - 0.5, last + 0.5)
+            )
+            self.scene.lines(a, b, grass * 0.93, 0.04, _BEHIND_ALL)
+        p, q = self.at(0.42, 0) * (1, 1, 0), self.at(-0.42, 0) * (1, 1, 0)
+        shadow = np.stack([p[:-1], p[1:], q[1:], q[:-1]], axis=1)
+        self.scene.faces(shadow, grass * (0.72, 0.77, 0.8), _BEHIND_ALL)
+
+    def _headroom(self, feet: NDArray[np.intp]) -> Floats:
+        """For each foot, the height of the highest track that passes under it, or -1."""
+        tiles: dict[tuple[int, int], list[int]] = {}
+        cells = [(x, y) for x, y in np.rint(self.points[:, :2]).astype(int).tolist()]
+        for index, cell in enumerate(cells):
+            tiles.setdefault(cell, []).append(index)
+        z, below = self.points[:, 2].tolist(), []
+        for foot in feet.tolist():
+            others = (z[i] for i in tiles[cells[foot]] if abs(i - foot) > 12)
+            below.append(max((h for h in others if h < z[foot] - 0.5), default=-1))
+        return np.array(below, float)
+
+    def add_timber_frame(self) -> None:
+        """A bent every half tile: two posts, tied across and to the next bent at each storey."""
+        upright = (self.up[:, 2] > 0.2) & self.is_track
+        feet = self.index[::2]
+        sides = [self.at(side, -0.1)[feet] for side in (0.3, -0.3)]
+        under = self._headroom(feet)
+        tops = np.where(upright[feet], np.minimum(*(side[:, 2] for side in sides)), 0)
+        bent, storey = np.nonzero(np.arange(tops.max() / _STOREY + 1) * _STOREY < tops[:, None])
+        floor = storey * _STOREY
+        # Only the posts go past a track that runs beneath.
+        clear = (floor + _STOREY <= under[bent]) | (floor > under[bent] + 0.4) | (under[bent] < 0)
+        is_top = floor + _STOREY >= tops[bent]
+        following = np.minimum(bent + 1, len(feet) - 1)
+        linked = clear & (floor < tops[following])
+        # Lower storeys lie in shade, and so does the far side.
+        colour = self.supports[feet[bent]] * (0.72 + 0.28 * (floor / tops[bent]) ** 0.7)[:, None]
+        is_near = nearness(sides[0] - sides[1])[bent] > 0
+
+        def post(side: Floats, which: NDArray[np.intp], height: Floats) -> Floats:
+            return np.column_stack([side[which, :2], np.minimum(height, side[which, 2])])
+
+        for side, near in zip(sides, (is_near, ~is_near), strict=True):
+            lit = colour * np.where(near, 1.0, 0.74)[:, None]
+            foot = post(side, bent, floor)
+            head = post(side, bent, np.where(is_top, np.inf, floor + _STOREY))
+            self.scene.lines(foot, head, lit, 0.075)
+            ledger = linked & (storey > 0)
+            self.scene.lines(
+                foot[ledger], post(side, following, floor)[ledger], lit[ledger] * 0.9, 0.05
+            )
+            brace = linked & near & (bent % 2 == 0)
+            across = post(side, following, floor + _STOREY)
+            self.scene.lines(foot[brace], across[brace], lit[brace] * 0.84, 0.04)
+        tied = clear & (storey > 0)
+        a, b = (post(side, bent[tied], floor[tied]) for side in sides)
+        self.scene.lines(a, b, colour[tied] * 0.7, 0.045)
+
+    def add_timber_track(self) -> None:
+        self.ribbon((0.36, -0.05), (-0.36, -0.05), self.supports * 0.45 + (52, 36, 20))
+        self.ties((0.36, 0), (-0.36, 0), self.supports * 0.45 + (112, 92, 66), 0.085)
+        for side in (1, -1):
+            self.rail(0.37 * side, 0.01, self.main, 0.13)
+            self.rail(0.17 * side, 0.06, self.rails, 0.075)
+
+    def add_columns(self) -> None:
+        feet = self.index[2::6]
+        stands = (self.up[feet, 2] * (-1 if self.hangs else 1) > 0.3) & self.is_track[feet]
+        feet = feet[stands & ((self._headroom(feet) < 0) | (feet % 12 == 2))]
+        tops = self.at(0, -0.15)[feet]
+        if self.hangs:  # from an arm, clear of the train
+            arms = tops + 0.5 * unit(self.left[feet] * (1, 1, 0))
+            self.scene.lines(tops, arms, self.supports[feet], 0.11)
+            tops = arms
+        column, level = np.nonzero(np.arange(tops[:, 2].max(initial=0)) < tops[:, 2:])
+        a = np.column_stack([tops[column, :2], level])
+        b = np.column_stack([tops[column, :2], np.minimum(level + 1.02, tops[column, 2])])
+        colours = self.supports[feet[column]]
+        self.scene.lines(a, b, colours * 0.72, 0.16)
+        self.scene.lines(a + _SUNWARD, b + _SUNWARD, colours, 0.08, nearness(a + b) / 2)
+        footing = tops * (1, 1, 0)
+        self.scene.lines(footing - UP * 0.06, footing + UP * 0.1, palette.STONE, 0.3, _BEHIND_ALL)
+
+    def add_steel_track(self) -> None:
+        self.rail(0, -0.13, self.main * 0.85, 0.19)
+        for side in (1, -1):
+            self.ties((0.2 * side, 0), (0, -0.1), self.main, 0.06)
+            self.rail(0.2 * side, 0.02, self.rails, 0.085)
+
+    def add_trough(self) -> None:
+        bed = np.array(palette.WATER if self.is_a(_WATER) else palette.IRON, float)
+        self.ribbon((0.3, 0), (-0.3, 0), bed if self.is_a(_WATER) else bed * 1.8)
+        for side in (1, -1):
+            self.ribbon((0.3 * side, -0.06), (0.36 * side, 0.14), self.main)
+            self.rail(0.36 * side, 0.14, self.main, 0.07)
+
+    def add_towers(self) -> None:
+        for i in self._stretches(~self.is_track):
+            a, b = self.base[i] - (0.3, 0.3, 0), self.base[i + 1] + (0.3, 0.3, 0)
+            self.scene.box(a, b, self.rails[i] if i % 4 == 3 else self.main[i])
+
+    def add_fittings(self) -> None:
+        """The lift's chain and the brakes, between the rails."""
+        chained = np.array([element.chain for element in self.design.elements])[self.owner]
+        self.rail(0, 0.05, np.array(palette.LIFT), 0.11, chained | self.where("lift"))
+        self.rail(0, 0.05, np.array(palette.BRAKE), 0.13, self.where("brake"))
+
+    def add_stations(self) -> None:
+        for index in np.unique(self.owner[self.where("station")]):
+            first = int(self.owner.searchsorted(index))
+            left = np.rint(self.left[first])
+            ahead = np.cross(left, UP) * np.sign(nearness(np.cross(left, UP)))
+            left *= np.sign(nearness(left))
+            centre = self.base[first + 2]
+            depth = float(nearness(centre))
+            for side in (-1, 1):
+                edge = centre + side * 0.62 * left
+                inner = centre + side * 0.32 * left + ahead / 2 + UP * (_RAIL_HEIGHT + 0.08)
+                self.scene.box(edge - ahead / 2, inner, palette.STONE, depth + 0.55 + side * 0.9)
+                posts = np.array([edge + ahead * 0.4, edge - ahead * 0.4]) - side * 0.05 * left
+                colour = self.supports[first]
+                self.scene.lines(
+                    posts + UP * 0.3, posts + UP * 1.05, colour, 0.07, depth + 0.8 + side
+                )
+                if not self.hangs:
+                    eave, ridge = centre + side * 0.7 * left + UP * 1.05, centre + UP * 1.3
+                    for half, stripe in (-0.5, self.main[first]), (0.5, palette.PAPER):
+                        slope = np.array([[eave, eave + half * ahead, ridge + half * ahead, ridge]])
+                        self.scene.faces(slope, stripe, depth + 2.4 + side * 0.1)
+
+    def add_doors(self) -> None:
+        """A hut for each: green-roofed to go in, red to come out."""
+        around = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
+        for door in self.design.doors:
+            centre = np.array([door.x, door.y, door.z * STEP - self.ground]) @ self.turn
+            if np.abs(self.base - centre).max(axis=1).min() > 3:  # the game skips a stray one too
+                continue
+            depth = float(nearness(centre)) + 1.2
+            corners = centre + 0.3 * around
+            self.scene.lines(corners * (1, 1, 0), corners, self.supports[0] * 0.8, 0.07)
+            self.scene.box(corners[0], corners[2] + UP * 0.65, palette.STONE, depth)
+            eaves = centre + 0.42 * around + UP * 0.65
+            roof = [(eaves[k - 1], eaves[k], centre + UP * 1.05) for k in range(4)]
+            self.scene.faces(np.array(roof), paint(28 if door.is_exit else 11), depth)
+
+    def add_train(self) -> None:
+        """Going over the highest hill."""
+        if not self.is_track.all():
+            return
+        body, trim, _ = map(paint, self.design.train_colours[0])
+        n_cars = min(max(self.design.cars, 1), 8)
+        rears = int(self.points[:, 2].argmax()) + 2 * (np.arange(n_cars) - 1)
+        rears = rears[(rears >= 0) & (rears < len(self.points) - 2)]
+
+        def corner(front: float, left: float, up: float) -> Floats:
+            line = self.at(left * 0.21, 0.08 + up * 0.26)
+            return line[rears] + (line[rears + 2] - line[rears]) * (0.06 + 0.84 * front)
+
+        ring = [(0, -1), (1, -1), (1, 1), (0, 1)]
+        sides = [
+            [corner(*a, 0), corner(*b, 0), corner(*b, 1), corner(*a, 1)]
+            for a, b in zip(ring, ring[1:] + ring[:1], strict=True)
+        ]
+        ahead_of_track = 1.1 * np.sign(nearness(self.up[rears]))
+        for face in [*sides, [corner(*a, 1) for a in ring]]:
+            corners = np.stack(face, axis=1)
+            self.scene.faces(corners, body, nearness(corners.mean(axis=1)) + ahead_of_track)
+        for row in (0.25, 0.7):
+            a, b = corner(row, -0.7, 1.1), corner(row, 0.7, 1.1)
+            self.scene.lines(a, b, trim, 0.1, nearness(a + b) / 2 + ahead_of_track * 1.3)
+            for seat in (-0.45, 0.45):
+                neck, crown = corner(row + 0.1, seat, 1.2), corner(row + 0.1, seat, 1.65)
+                depth = nearness(crown) + ahead_of_track * 1.3
+                self.scene.lines(neck, crown, palette.RIDER, 0.15, depth)

@@ -1,0 +1,141 @@
+"""Whole pictures: a poster of one design, or a sheet of many."""
+
+import io
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from math import ceil, sqrt
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from rctai.design import Design
+from rctai.errors import DesignError, RctaiError
+from rctai.files import StrPath, write_file
+from rctai.pictures import palette
+from rctai.pictures.canvas import Box, Canvas
+from rctai.pictures.curves import Curve, track_curve
+from rctai.pictures.isometric import best_view, ride_scene
+from rctai.pictures.panels import draw_plan, draw_stats
+from rctai.pieces import PIECES
+from rctai.rides import RIDE_TYPES
+
+MAX_PIECES = 5000
+MAX_HEIGHT = 512  # steps; twice what the game's map holds
+MAX_ON_SHEET = 100
+CARD_SIZE = 600, 420
+
+_WIDTH, _VIEW_WIDTH, _VIEW_HEIGHT, _GRAPHS_HEIGHT, _MARGIN = 1600, 1220, 840, 220, 28
+
+
+def why_undrawable(design: Design) -> str | None:
+    if design.ride_type not in RIDE_TYPES or not design.elements:
+        return "it has no track to draw"
+    if len(design.elements) > MAX_PIECES:
+        return f"it has over {MAX_PIECES:,} pieces, too many to draw"
+    if unknown := [e.id for e in design.elements if not 0 <= e.id < len(PIECES)]:
+        return f"piece {unknown[0]} is not one of the original game's, so its shape is unknown"
+    if np.ptp(np.cumsum([0] + [e.piece.dz for e in design.elements])) > MAX_HEIGHT:
+        return f"it is over {MAX_HEIGHT} steps tall, far more than the game can build"
+    return None
+
+
+def _curve(design: Design) -> Curve:
+    if reason := why_undrawable(design):
+        raise DesignError(f"{design.name or 'the design'}: {reason}")
+    return track_curve(design.elements)
+
+
+def _draw_view(canvas: Canvas, box: Box, design: Design, curve: Curve, view: int | None) -> None:
+    if view not in (None, 0, 1, 2, 3):
+        raise RctaiError(f"the view is 0, 1, 2 or 3 quarter turns, not {view!r}")
+    ride_scene(design, curve, best_view(curve) if view is None else view).draw(canvas, box)
+
+
+def _title(design: Design, longest: int) -> str:
+    title = design.name or RIDE_TYPES[design.ride_type].title
+    return title if len(title) <= longest else title[: longest - 3] + "..."
+
+
+def poster(design: Design, view: int | None = None) -> Canvas:
+    curve = _curve(design)
+    stats = design.stats
+    canvas = Canvas(_WIDTH, _VIEW_HEIGHT, palette.CARD)
+    sky = Box(0, 0, _VIEW_WIDTH, _VIEW_HEIGHT)
+    canvas.rectangle(sky, palette.SKY)
+    _draw_view(canvas, Box(0, 56, sky.width, sky.height - 56).inset(_MARGIN), design, curve, view)
+    canvas.text(_title(design, 50), _MARGIN, 50, 34, palette.INK)
+    kind = f"{RIDE_TYPES[design.ride_type].title}, {len(design.elements)} pieces"
+    canvas.text(kind, _MARGIN, 76, 17, palette.FAINT_INK)
+    side = Box(_VIEW_WIDTH, 0, _WIDTH - _VIEW_WIDTH, _VIEW_HEIGHT).inset(_MARGIN)
+    draw_stats(canvas, side, stats)
+    draw_plan(canvas, Box(side.x, 330, side.width, side.y + side.height - 330), design, curve)
+    return canvas
+
+
+def thumbnail(design: Design, view: int | None = None) -> Canvas:
+    """The isometric view alone."""
+    canvas = Canvas(*CARD_SIZE, palette.SKY)
+    _draw_view(
+        canvas, Box(0, 20, canvas.width, canvas.height - 20).inset(12), design, _curve(design), view
+    )
+    return canvas
+
+
+def _card(design: Design, view: int | None) -> Canvas:
+    canvas = thumbnail(design, view)
+    canvas.text(_title(design, 34), 12, 24, 17, palette.INK)
+    ratings = "E {:.1f}   I {:.1f}   N {:.1f}".format(*design.stats[:3])
+    canvas.text(ratings, canvas.width - 12, 24, 15, palette.FAINT_INK, "end")
+    return canvas
+
+
+def png(image: Image.Image) -> bytes:
+    stream = io.BytesIO()
+    image.save(stream, "PNG", compress_level=3)
+    return stream.getvalue()
+
+
+def _sheet(designs: Sequence[Design], view: int | None, as_svg: bool) -> bytes:
+    """Each card is finished before the next is begun, so that only one's shapes are in memory."""
+    columns = ceil(sqrt(len(designs)))
+    width, height = CARD_SIZE
+    size = columns * width, ceil(len(designs) / columns) * height
+    cards = (
+        (_card(design, view), (index % columns * width, index // columns * height))
+        for index, design in enumerate(designs)
+    )
+    if as_svg:
+        parts = (f'<g transform="translate{at}">{card.svg()}</g>' for card, at in cards)
+        return Canvas(*size, palette.SKY).svg("".join(parts)).encode()
+    sheet = Image.new("RGB", size, palette.SKY)
+    for card, at in cards:
+        sheet.paste(card.image(), at)
+    return png(sheet)
+
+
+def render(
+    designs: Design | Iterable[Design],
+    path: StrPath,
+    *,
+    view: int | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Writes a .png or .svg: a poster of one design, or a contact sheet of several.
+
+    `view` turns the ride by quarter turns; by default its tall parts go to the back.
+    """
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".png", ".svg"):
+        raise RctaiError(f"{path}: a picture's name must end in .png or .svg")
+    shown = [designs] if isinstance(designs, Design) else list(islice(designs, MAX_ON_SHEET + 1))
+    if not shown:
+        raise RctaiError("there is no design to draw")
+    if len(shown) > MAX_ON_SHEET:
+        raise RctaiError(f"a sheet holds at most {MAX_ON_SHEET} designs")
+    if len(shown) > 1:
+        data = _sheet(shown, view, suffix == ".svg")
+    else:
+        canvas = poster(shown[0], view)
+        data = canvas.svg().encode() if suffix == ".svg" else png(canvas.image())
+    write_file(path, data, overwrite)
