@@ -8,6 +8,7 @@ from .errors import TrackError as TrackError
 from .evaluation import evaluate as evaluate
 from .model import Model as Model
 from .pictures.pages import render as render
+from .piece_list import open_track as open_track
 from .pieces import Element as Element
 from .pieces import Piece as Piece
 from .pieces import piece as piece

@@ -1,8 +1,11 @@
 """Reading and writing a user's files: bounded reads, and writes that are whole or absent."""
 
+import contextlib
 import errno
 import io
+import itertools
 import os
+from pathlib import Path
 
 from rctai.errors import RctaiError
 
@@ -23,9 +26,17 @@ def read_file(path: StrPath) -> bytes:
     return data
 
 
+def refuse_to_replace(path: StrPath) -> None:
+    """For finding out before a long job, rather than after it."""
+    if os.path.lexists(path):
+        raise FileExistsError(f"{os.fspath(path)} already exists, and was left as it is")
+
+
 def write_file(path: StrPath, data: bytes, overwrite: bool = False) -> None:
     from boltons.fileutils import atomic_save
 
+    if not overwrite:
+        refuse_to_replace(path)
     # A name of its own keeps this write apart from any other, and from one that was killed.
     part = f".rctai-{os.urandom(6).hex()}.part"
     try:
@@ -34,3 +45,19 @@ def write_file(path: StrPath, data: bytes, overwrite: bool = False) -> None:
     except OSError as error:
         code = error.errno or errno.EIO
         raise OSError(code, os.strerror(code), os.fspath(path)) from error
+
+
+def write_new_file(path: Path, data: bytes) -> Path:
+    """Writes as `path`, or as `NAME 2`, `NAME 3`... if another file has that name.
+
+    Returns the file that holds the data, which may have held it already.
+    """
+    stem, dot, suffixes = path.name.partition(".")
+    for number in itertools.count(2):
+        if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+            break
+        with contextlib.suppress(FileExistsError):
+            write_file(path, data)
+            break
+        path = path.with_name(f"{stem} {number}{dot}{suffixes}")
+    return path

@@ -28,11 +28,11 @@ def load(path: StrPath) -> Design:
         raise DesignError(f"{os.fspath(path)}: {error}") from None
 
 
-def _warn(error: DesignError | OSError) -> None:
+def warn(error: DesignError | OSError) -> None:
     warnings.warn(str(error), stacklevel=3)
 
 
-def design_files(paths: StrPath | Iterable[StrPath], on_error: OnError = _warn) -> Iterator[Path]:
+def design_files(paths: StrPath | Iterable[StrPath], on_error: OnError = warn) -> Iterator[Path]:
     """Yields each path that is not a folder, and the designs under each folder, sorted."""
     for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
         if not path.is_dir():
@@ -49,7 +49,7 @@ def design_files(paths: StrPath | Iterable[StrPath], on_error: OnError = _warn) 
 
 
 def scan(
-    paths: StrPath | Iterable[StrPath], on_error: OnError = _warn
+    paths: StrPath | Iterable[StrPath], on_error: OnError = warn
 ) -> Iterator[tuple[Path, Design]]:
     """Loads designs one by one. A bad file goes to `on_error`, by default as a warning."""
     for path in design_files(paths, on_error):

@@ -4,40 +4,35 @@ from pathlib import Path
 
 import click
 
+from rctai.commands._skipping import skipping_bad_files
+
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="A .png or .svg file.  [default: the first FILE's name with .png, in this folder]",
+    help="A .png, .svg or .html file.  [default: the first FILE's name with .png, in this folder]",
 )
 @click.option("--view", type=click.IntRange(0, 3), help="Turn the ride by this many quarters.")
 @click.option("--overwrite", is_flag=True, help="Replace the picture if it exists.")
 def command(files: tuple[Path, ...], out: Path | None, view: int | None, overwrite: bool) -> None:
-    """Draw a design, or a contact sheet of several files or a folder."""
-    from collections.abc import Iterator
+    """Draw a design, or a contact sheet of several files or a folder.
 
-    from rctai.design import Design
-    from rctai.pictures.pages import render, why_undrawable
-    from rctai.td6 import load, scan
-
-    skipped = []
-
-    def skip(reason: object) -> None:
-        skipped.append(reason)
-        click.echo(f"Left out {reason}", err=True)
-
-    def drawable() -> Iterator[Design]:
-        for path, design in scan(files, skip):
-            if reason := why_undrawable(design):
-                skip(f"{path}: {reason}")
-            else:
-                yield design
+    With --out NAME.html, write a gallery to sort and filter them instead.
+    """
+    from rctai.pictures.pages import drawable_designs, render
+    from rctai.td6 import load
 
     out = out or Path(f"{files[0].resolve().stem}.png")
-    is_one_file = len(files) == 1 and not files[0].is_dir()
-    render(load(files[0]) if is_one_file else drawable(), out, view=view, overwrite=overwrite)
-    click.echo(f"Wrote {click.format_filename(out)}")
-    if skipped:
-        raise SystemExit(1)
+    with skipping_bad_files() as skip:
+        if out.suffix.lower() == ".html":
+            from rctai.gallery import write_gallery
+
+            write_gallery(files, out, overwrite=overwrite, progress=True, on_error=skip)
+        elif len(files) == 1 and not files[0].is_dir():
+            render(load(files[0]), out, view=view, overwrite=overwrite)
+        else:
+            designs = (design for _, design in drawable_designs(files, skip))
+            render(designs, out, view=view, overwrite=overwrite)
+        click.echo(f"Wrote {click.format_filename(out)}")

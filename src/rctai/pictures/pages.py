@@ -1,7 +1,7 @@
 """Whole pictures: a poster of one design, or a sheet of many."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from math import ceil, sqrt
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from rctai._geometry import PIECE_LIMIT
 from rctai.design import Design
 from rctai.errors import DesignError, RctaiError
 from rctai.files import StrPath, write_file
@@ -19,8 +20,8 @@ from rctai.pictures.isometric import best_view, ride_scene
 from rctai.pictures.panels import draw_plan, draw_stats
 from rctai.pieces import PIECES
 from rctai.rides import RIDE_TYPES
+from rctai.td6 import OnError, scan
 
-MAX_PIECES = 5000
 MAX_HEIGHT = 512  # steps; twice what the game's map holds
 MAX_ON_SHEET = 100
 CARD_SIZE = 600, 420
@@ -31,13 +32,24 @@ _WIDTH, _VIEW_WIDTH, _VIEW_HEIGHT, _GRAPHS_HEIGHT, _MARGIN = 1600, 1220, 840, 22
 def why_undrawable(design: Design) -> str | None:
     if design.ride_type not in RIDE_TYPES or not design.elements:
         return "it has no track to draw"
-    if len(design.elements) > MAX_PIECES:
-        return f"it has over {MAX_PIECES:,} pieces, too many to draw"
+    if len(design.elements) > PIECE_LIMIT:
+        return f"it has over {PIECE_LIMIT:,} pieces, too many to draw"
     if unknown := [e.id for e in design.elements if not 0 <= e.id < len(PIECES)]:
         return f"piece {unknown[0]} is not one of the original game's, so its shape is unknown"
     if np.ptp(np.cumsum([0] + [e.piece.dz for e in design.elements])) > MAX_HEIGHT:
         return f"it is over {MAX_HEIGHT} steps tall, far more than the game can build"
     return None
+
+
+def drawable_designs(
+    paths: StrPath | Iterable[StrPath], on_error: OnError
+) -> Iterator[tuple[Path, Design]]:
+    """As `scan`, but a design that cannot be drawn is an error too."""
+    for path, design in scan(paths, on_error):
+        if reason := why_undrawable(design):
+            on_error(DesignError(f"{path}: {reason}"))
+        else:
+            yield path, design
 
 
 def _curve(design: Design) -> Curve:

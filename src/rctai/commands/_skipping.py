@@ -1,0 +1,20 @@
+"""For commands that carry on past a bad file."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+
+
+@contextmanager
+def skipping_bad_files() -> Iterator[Callable[[Exception], None]]:
+    """Yields a function that reports an error. If it was used, the command ends with status 1."""
+    errors = []
+
+    def skip(error: Exception) -> None:
+        errors.append(error)
+        click.echo(f"Skipped: {error}", err=True)
+
+    yield skip
+    if errors:
+        raise SystemExit(1)

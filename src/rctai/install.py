@@ -1,0 +1,58 @@
+"""Putting designs, and the plugin, where OpenRCT2 finds them."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rctai.design import MAZE, TD7
+from rctai.files import StrPath, read_file, write_new_file
+from rctai.game_folders import openrct2_folder
+from rctai.rides import RIDE_TYPES
+from rctai.td6 import OnError, scan, warn
+
+
+class Installed(NamedTuple):
+    source: Path
+    path: Path
+    menu: str  # where the game lists it
+
+
+def _subfolder(user_folder: StrPath | None, name: str) -> Path:
+    folder = Path(user_folder or openrct2_folder()) / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _menu(ride_type: int) -> str:
+    if ride_type not in RIDE_TYPES:
+        return "Gentle Rides > Maze" if ride_type == MAZE else "its ride type"
+    kind = RIDE_TYPES[ride_type]
+    return f"Roller Coasters > {kind.title}" if kind.is_coaster else kind.title
+
+
+def install(
+    paths: StrPath | Iterable[StrPath], user_folder: StrPath | None = None, on_error: OnError = warn
+) -> list[Installed]:
+    """Copies designs into the game's track folder. A name that is taken gets a number."""
+    installed = []
+    for source, design in scan(paths, on_error):
+        # The game would cut the name at its first dot, and picks its reader by the suffix.
+        name = source.stem.replace(".", "_") + (".td7" if design.version == TD7 else ".td6")
+        path = write_new_file(_subfolder(user_folder, "track") / name, read_file(source))
+        installed.append(Installed(source, path, _menu(design.ride_type)))
+    return installed
+
+
+def report(installed: Sequence[Installed]) -> str:
+    """Tells a player where the designs went, and where to find them in the game."""
+    if not installed:
+        return "No design was installed."
+    count = f"{len(installed)} design{'s' * (len(installed) > 1)}"
+    lines = [f"Installed {count} in {installed[0].path.parent}"]
+    lines += [
+        f'  {source.name} is listed as "{path.stem}"'
+        for source, path, _ in installed
+        if source.stem != path.stem
+    ]
+    lines.append('Restart OpenRCT2, press "Build new ride/attraction" and open:')
+    return "\n".join(lines + sorted({f"  {item.menu}" for item in installed}))
