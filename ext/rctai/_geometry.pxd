@@ -41,6 +41,7 @@ cdef enum:  # PieceShape.traits, in the order of TRAITS in _geometry.pyx
     CHAIN_ALLOWED = 1 << 9
     HALF_HEIGHT = 1 << 10
     OFFERED = 1 << 11  # the ride type has this piece
+    ENDS_LEVEL = 1 << 12  # in pitch
 
 
 cdef struct Pose:  # where the next piece starts
@@ -122,7 +123,7 @@ cdef inline int32_t cell_in_the_way(const Grid* grid, const Cell* cells, int x, 
 cdef inline int32_t collision(const Grid* grid, const Cell* cells, const PieceShape* shape,
                               Pose pose) noexcept nogil:
     """The first cell that the piece would run into, or NO_CELL."""
-    cdef const Block* block = shape.facing[pose.direction].blocks
+    cdef const Block* block = &shape.facing[pose.direction].blocks[0]
     cdef int32_t at
     cdef int i
     for i in range(shape.n_blocks):

@@ -18,7 +18,7 @@ cdef void clear_grid(Grid* grid) noexcept nogil:
 cdef int32_t place(Grid* grid, Cell* cells, int32_t n_cells, const PieceShape* shapes, int piece,
                    Pose pose, int index) noexcept nogil:
     """Adds the piece's blocks to the arena, which must have room, and returns its new size."""
-    cdef const Block* block = shapes[piece].facing[pose.direction].blocks
+    cdef const Block* block = &shapes[piece].facing[pose.direction].blocks[0]
     cdef Cell* cell
     cdef int i, slot
     for i in range(shapes[piece].n_blocks):
@@ -64,7 +64,7 @@ cdef inline void look_from(Proximity* counts, const PieceShape* shapes, const Ce
         if is_loop(other.piece) and other.block in (3, 6) and other.low - here.high <= 10:
             counts.under_loop += 1
     if is_loop(here.piece) and here.block <= 1 and (here.direction ^ other.direction) & 1:
-        loop = shapes[here.piece].facing[0].blocks
+        loop = &shapes[here.piece].facing[0].blocks[0]
         base = here.low - loop[here.block].low + loop[0].low
         if 0 <= other.low - base <= 16:
             counts.through_loop += 1
@@ -74,11 +74,12 @@ cdef inline void look_from(Proximity* counts, const PieceShape* shapes, const Ce
 cdef void count_neighbours(Proximity* counts, const Grid* grid, const Cell* cells,
                            const PieceShape* shapes, int piece, Pose pose) noexcept nogil:
     """Adds what a piece that is not yet in the grid and the pieces in it score off each other."""
-    cdef const Block* block = shapes[piece].facing[pose.direction].blocks
+    cdef const Block* block = &shapes[piece].facing[pose.direction].blocks[0]
     cdef Cell new
     cdef int32_t at
     cdef int i
     new.piece, new.direction = piece, pose.direction
+    counts.close += is_loop(piece)  # the only piece that passes over its own first tile
     for i in range(shapes[piece].n_blocks):
         new.x, new.y, new.block = pose.x + block[i].x, pose.y + block[i].y, i
         new.low, new.high = pose.z + block[i].low, pose.z + block[i].high
@@ -119,6 +120,8 @@ cdef class Catalogue:
             shape.start_joint = joints.setdefault(piece.start, len(joints))
             shape.end_joint = joints.setdefault(piece.end, len(joints))
             shape.traits = sum([1 << i for i, name in enumerate(TRAITS) if name in piece.traits])
+            if piece.end.pitch == "level":
+                shape.traits |= ENDS_LEVEL
             if piece.id in rules.pieces:
                 shape.traits |= OFFERED
                 self.n_joints = len(joints)
