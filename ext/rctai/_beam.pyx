@@ -204,7 +204,8 @@ cdef class Beam:
             chosen = &self.pool[self.ranks[i].candidate]
             # Drafts that are still climbing cannot be compared with those that have dropped, so
             # the leader decides when the lift is over.
-            topped |= i == 0 and chosen.draft.topped
+            if i == 0:
+                topped = chosen.draft.topped
             slot = crowd_slot(chosen.draft.pose)
             if crowds[slot] == max_crowd or topped and not chosen.draft.topped:
                 continue

@@ -15,3 +15,7 @@ class TrackError(RctaiError):
 
 class ModelError(RctaiError):
     """A file is not a model that can be read, or there is nothing to train one on."""
+
+
+class BriefError(RctaiError):
+    """A brief makes no sense, or no coaster meets it."""

@@ -16,7 +16,7 @@ MODELLED = {"wooden_rc": {118, 119, 121, 122, 183, 184, 185, 186}}
 BOOLEAN_TRAITS = ("is_station", "has_speed", "chain_allowed", "chain_needs_steep_lift")
 
 
-def piece_row(fact: dict[str, Any]) -> list[Any]:
+def piece_row(fact: dict[str, Any], ids: dict[str, int]) -> list[Any]:
     entry = fact["z_begin"]
     blocks = [
         [
@@ -39,7 +39,7 @@ def piece_row(fact: dict[str, Any]) -> list[Any]:
         entry // STEP,
         blocks,
         fact["mirror"],
-        fact["alternative"] if fact["covered"] else fact["id"],
+        ids[fact["name"].removesuffix("_covered")],
         fact["price_factor"],
         fact["flags"] + [trait for trait in BOOLEAN_TRAITS if fact[trait]],
     ]
@@ -90,7 +90,8 @@ def main(folder: Path) -> None:
         for name in ("pieces", "ride_types", "vehicles")
     )
     trains = {train["id"]: train for train in vehicles}
-    write_table("pieces", [piece_row(piece) for piece in pieces])
+    ids = {piece["name"]: piece["id"] for piece in pieces}
+    write_table("pieces", [piece_row(piece, ids) for piece in pieces])
     write_table("rides", [ride_row(ride, trains) for ride in rides])
 
 
