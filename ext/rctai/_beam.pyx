@@ -107,10 +107,12 @@ cdef class Beam:
             raise ValueError(f"a beam is 1 to {MAX_WIDTH} wide")
         cdef Arena arena = Arena()
         cdef Rows* rows
+        cdef int i
         cdef size_t n_nodes = <size_t>width * (plan.limits.max_pieces + 1)
         self.plan, self.network, self.arena = plan, plan.network, arena
         self.width, self.pool_size, self.rng = width, 2 * width + 2, seed
-        for rows in (&self.now, &self.next):
+        for i in range(2):
+            rows = &self.next if i else &self.now
             rows.drafts = <Draft*>arena.take(width * sizeof(Draft))
             rows.grids = <Grid*>arena.take(width * sizeof(Grid))
             rows.contexts = <Context*>arena.take(width * sizeof(Context))

@@ -18,3 +18,7 @@ from .td6 import load as load
 from .td6 import scan as scan
 from .track import Problem as Problem
 from .track import Track as Track
+from .batch import generate_into as generate_into
+from .brief import Brief as Brief
+from .errors import BriefError as BriefError
+from .generation import generate as generate

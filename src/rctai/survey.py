@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rctai._site import Site
 from rctai.brief import METRES_PER_STEP, Brief
 from rctai.design import Door
-from rctai.doors import door_clearances
+from rctai.paths import door_clearances
 from rctai.pieces import BEGIN_STATION, BLOCK_BRAKES, BRAKES, END_STATION, MIDDLE_STATION, Element
 from rctai.plans import RULES, homeward_lengths
 from rctai.rides import Train

@@ -1,0 +1,138 @@
+"""A folder that holds one batch: its designs, their table, and the recipe that lets it resume."""
+
+import csv
+import hashlib
+import io
+import json
+import operator
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rctai.brief import METRES_PER_STEP, Brief
+from rctai.design import Design
+from rctai.errors import RctaiError
+from rctai.files import StrPath, read_file, write_file
+from rctai.generation import checked_count, coasters, fresh_seed, open_model
+from rctai.livery import name_of
+from rctai.model import Model
+from rctai.simulation import with_true_stats
+from rctai.td6 import load
+from rctai.track import Track
+
+RECIPE, TABLE = "batch.json", "coasters.csv"
+RECIPE_VERSION = 1
+
+
+class Row(NamedTuple):
+    """A line of the batch's table."""
+
+    file: str
+    excitement: float
+    intensity: float
+    nausea: float
+    tiles_x: int
+    tiles_y: int
+    height_m: float
+    length_m: int
+    cost: float
+    pieces: int
+    trains: int
+
+    @classmethod
+    def of(cls, path: Path, design: Design) -> "Row":
+        track, stats = Track.from_design(design), design.stats
+        return cls(
+            path.name, stats.excitement, stats.intensity, stats.nausea, stats.tiles_x,
+            stats.tiles_y, track.height * METRES_PER_STEP, stats.length, track.cost, len(track),
+            design.trains,
+        )  # fmt: skip
+
+
+class Batch(NamedTuple):
+    folder: Path
+    seed: int
+    rows: list[Row]
+    n_new: int  # the rest were in the folder already
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.folder / row.file for row in self.rows]
+
+
+def generate_into(
+    folder: StrPath,
+    count: int,
+    brief: Brief | None = None,
+    *,
+    seed: int | None = None,
+    jobs: int | None = None,
+    model: Model | StrPath | None = None,
+    on_coaster: Callable[[], object] = lambda: None,
+    **limits: Any,
+) -> Batch:
+    """Writes a batch as `generate` makes it, or the part of it that the folder still lacks."""
+    folder, count = Path(folder), checked_count(count)
+    brief, model = replace(brief or Brief(), **limits), open_model(model)
+    recipe = _recipe(folder, brief, model, seed)
+    seed = recipe["seed"]
+    while _path(folder, seed, count).exists():  # the table goes on covering a larger batch
+        count += 1
+    missing = dict.fromkeys(n for n in range(count) if not _path(folder, seed, n).exists())
+    made = coasters(missing, brief, model, seed, jobs)
+    rows: list[Row] = []
+    try:
+        for number in range(count):
+            path = _path(folder, seed, number)
+            if number in missing:
+                design = next(made)
+                if not (folder / RECIPE).exists():  # only now: a failed brief leaves nothing
+                    folder.mkdir(parents=True, exist_ok=True)
+                    write_file(folder / RECIPE, json.dumps(recipe, indent=2).encode())
+                design.save(path)
+            else:
+                design = with_true_stats(load(path))
+            rows.append(Row.of(path, design))
+            on_coaster()
+    finally:
+        if len(rows) == count or (rows and not (folder / TABLE).exists()):
+            _write_table(folder / TABLE, rows)
+    return Batch(folder, seed, rows, len(missing))
+
+
+def _path(folder: Path, seed: int, number: int) -> Path:
+    return folder / f"{name_of(seed, number)}.td6"
+
+
+def _recipe(folder: Path, brief: Brief, model: Model, seed: int | None) -> dict[str, Any]:
+    """What decides the batch's files. A folder that holds another batch is refused."""
+    defaults = asdict(Brief())
+    asked = {name: value for name, value in asdict(brief).items() if value != defaults[name]}
+    recipe = {
+        "version": RECIPE_VERSION,
+        "seed": fresh_seed() if seed is None else operator.index(seed),
+        "brief": json.loads(json.dumps(asked)),
+        "model": hashlib.sha256(model.to_bytes()).hexdigest()[:16],
+    }
+    if not (folder / RECIPE).exists():
+        if (folder / TABLE).exists():
+            raise RctaiError(f"{folder / TABLE} is in the way; choose another folder")
+        return recipe
+    try:
+        stored = json.loads(read_file(folder / RECIPE))
+        if seed is None:
+            recipe["seed"] = operator.index(stored["seed"])
+        differences = [name for name in recipe if stored[name] != recipe[name]]
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        raise RctaiError(f"{folder / RECIPE} is not a batch's; choose another folder") from error
+    if differences:
+        cause = " and ".join(differences)
+        raise RctaiError(f"{folder} holds a batch with another {cause}; choose another folder")
+    return recipe
+
+
+def _write_table(path: Path, rows: list[Row]) -> None:
+    text = io.StringIO()
+    csv.writer(text).writerows([Row._fields, *rows])
+    write_file(path, text.getvalue().encode(), overwrite=True)

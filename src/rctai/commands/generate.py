@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rctai.commands._brief import brief_options
+
+
+@click.command()
+@click.option("--count", "-n", default=10, help="How many coasters the folder should hold.")
+@click.option("--out", "-o", type=click.Path(file_okay=False, path_type=Path), default="coasters")
+@click.option("--jobs", "-j", type=int, help="Cores to use. All if not given.")
+@brief_options
+def command(count: int, out: Path, **options: Any) -> None:
+    """Generate wooden coasters as .td6 files.
+
+    Run the same command again to resume a batch, or with a larger --count to add to it.
+    """
+    from statistics import median
+
+    from tqdm import tqdm
+
+    from rctai.batch import TABLE, generate_into
+
+    with tqdm(total=count, unit=" coasters", disable=None, leave=False) as bar:
+        batch = generate_into(out, count, on_coaster=bar.update, **options)
+    best = max(batch.rows, key=lambda row: row.excitement)
+    click.echo(
+        f"{len(batch.rows)} coasters in {out} ({batch.n_new} new, seed {batch.seed}), listed in"
+        f" {TABLE}. Median excitement {median(row.excitement for row in batch.rows):.2f};"
+        f" the best is {Path(best.file).stem}, at {best.excitement:.2f}."
+    )

@@ -1,0 +1,35 @@
+"""The last word on a searched coaster: it is kept only if the full simulation agrees."""
+
+from dataclasses import replace
+
+from rctai.brief import METRES_PER_STEP, Brief
+from rctai.design import BLOCK_SECTIONED, CONTINUOUS_CIRCUIT, Design
+from rctai.simulation import prove, with_true_stats
+from rctai.stations import setup_of
+from rctai.track import Track
+
+LENGTH_SPREAD = 0.005  # the game measures a ride a little differently as it faces other ways
+
+
+def sign_off(design: Design, brief: Brief) -> Design | None:
+    """The design with its mode and true statistics, or None if it is unsafe or breaks a limit."""
+    track = Track.from_design(design)
+    proof = prove(track, *setup_of(design, track), design.trains)
+    if not (proof and proof.highest):
+        return None
+    mode = BLOCK_SECTIONED if design.trains > 1 else CONTINUOUS_CIRCUIT
+    design = with_true_stats(replace(design, mode=mode), track)
+    stats = design.stats
+    sides = sorted((stats.tiles_x, stats.tiles_y))
+    within = [
+        (proof.highest.intensity, brief.intensity_cap),
+        (proof.highest.nausea, brief.nausea_cap),
+        (track.height * METRES_PER_STEP, brief.max_height),
+        (track.cost, brief.max_cost),
+        (stats.length * (1 + LENGTH_SPREAD), brief.max_length),
+        (brief.min_length or 0, stats.length * (1 - LENGTH_SPREAD)),
+        *zip(sides, sorted(brief.size or ()), strict=False),
+    ]
+    if any(limit is not None and value > limit for value, limit in within):
+        return None
+    return None if track.problems(block_sections=design.trains > 1) else design
