@@ -77,7 +77,8 @@ cdef class Plan:
                 estimator.ride(&draft.coast, piece, standing.flags[i], draft.pose.z)
             self.record(draft, piece, standing.flags[i] if departed else 0)
         draft.n_added = draft.since_lift = 0
-        draft.topped |= draft.n_lifts > 0 and not draft.chain
+        if draft.n_lifts and not draft.chain:
+            draft.topped = True
 
     cdef void prime(self, Context* context, float* state, float* spare,
                     float* logits) noexcept nogil:
@@ -166,12 +167,14 @@ cdef class Plan:
         cdef int i, quotas = self.quotas_of[piece], height = draft.pose.z - self.site.plot.ground
         cdef bint chain = flags & CHAIN_FLAG != 0
         for i in range(MAX_QUOTAS if quotas else 0):
-            draft.counts[i] += quotas >> i & 1 and draft.counts[i] < 255
+            if quotas >> i & 1 and draft.counts[i] < 255:
+                draft.counts[i] += 1
         draft.cost += piece_cost(shape, height, self.estimator.catalogue.support_price)
         draft.proximity.on_ground += height + shape.facing[0].blocks[0].low == 0
         draft.pose = advance(draft.pose, shape)
         draft.n_lifts += chain and not draft.chain
-        draft.topped |= chain and crests(self, piece) and draft.pose.z >= self.limits.lift_top
+        if chain and crests(self, piece) and draft.pose.z >= self.limits.lift_top:
+            draft.topped = True
         draft.n_added += 1
         draft.since_lift = 0 if chain else draft.since_lift + 1
         draft.since_block = 0 if chain or piece == BLOCK_BRAKES else draft.since_block + 1

@@ -98,5 +98,3 @@ def quotas_of(brief: Brief, n_block_brakes: int, standing: Collection[int] = ())
 def tastes_of(brief: Brief) -> Tastes:
     tastes = STYLES[brief.style].tastes
     return tastes._replace(noise=tastes.noise * brief.temperature)
-
-
