@@ -1,1 +1,5 @@
 from .errors import PokeaiError as PokeaiError
+from .emulator import Button as Button
+from .emulator import Emulator as Emulator
+from .errors import RomError as RomError
+from .errors import SaveError as SaveError

@@ -3,3 +3,11 @@
 
 class PokeaiError(ValueError):
     """Base of every error that names a fault in the caller's input."""
+
+
+class RomError(PokeaiError):
+    """The ROM is missing, or is not the game that the agent knows."""
+
+
+class SaveError(PokeaiError):
+    """A save state or battery save cannot be loaded."""
