@@ -48,7 +48,7 @@ cdef struct Span:  # a stretch in its place
 
 
 cdef struct Course:
-    Span* spans
+    Span* spans  # each ends where the next starts, so the one after the last holds a start too
     int32_t n_spans, capacity
     int64_t origin  # the end of the first platform
     int64_t end  # where the last pad starts; for a circuit, one lap after the origin

@@ -143,7 +143,7 @@ cdef class Profiles:
 
         course.n_spans = course.n_stations = 0
         course.end = 0
-        if not make_room(course, 2):
+        if not make_room(course, 3):
             return False
         extend(course, span, self.stretches)
         course.origin = course.end
@@ -154,7 +154,7 @@ cdef class Profiles:
             if at > home and not (profile.n_stretches and joins(layout, index)):
                 ring = False
                 break
-            if not make_room(course, profile.n_stretches + 1):
+            if not make_room(course, profile.n_stretches + 2):
                 return False
             span.index, span.z, span.piece = index, pose.z, layout.pieces[index]
             span.traits = layout.catalogue.shapes[span.piece].traits
@@ -171,6 +171,7 @@ cdef class Profiles:
                 course.n_stations += 1
         span = Span(0, NULL, 0, 0, 0, NOWHERE, layout.poses[n].z, 0, 0, 0, 0)
         extend(course, span, self.stretches)
+        course.spans[course.n_spans].start = course.end
         course.end = course.spans[course.n_spans - 1].start
         course.n_stations *= ring
         find_runs(course.spans, course.n_spans)

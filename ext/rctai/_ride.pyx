@@ -35,7 +35,6 @@ cdef enum:
     HOLDING_SPEED = 2 << 16  # a closed block stops a train dead from this speed
     STOP_HOP = 18  # of the platform's last piece
     SPAWN_OFFSET = 2189 - 13962  # from the end of the platform to the nose of a new train
-    HEAVIEST_GUEST = 76
     PATIENCE = 9600  # ticks without reaching a new piece
 
     # A wary run stands for the least lucky of the runs that the game might make.
@@ -83,12 +82,11 @@ cdef inline void seat(Train* train, int number, int at) noexcept nogil:
     """Notes that a car is on span `at`. Brakes are never calm, as their pull depends on speed."""
     cdef Car* car = &train.cars[number]
     cdef const Span* span = &train.spans[at]
-    cdef const Span* last = &train.spans[span.run_last]
     car.span, car.gravity = span.run_last, span.stretch.gravity
     car.marks = span.marks & FELT_BY_ANY_CAR
     car.calm_from = train.spans[span.run_first].start + train.behind[number]
     car.calm_until = car.calm_from if span.marks & ON_BRAKES else (
-        last.start + last.slack + last.stretch.distance + train.behind[number])
+        train.spans[span.run_last + 1].start + train.behind[number])
 
 
 cdef void put_down(Train* train, int64_t position) noexcept nogil:
@@ -261,12 +259,13 @@ cdef Measures nudged(Measures measures, int sign) noexcept nogil:
 cdef class Simulator:
     """One train on a ride with one lift speed."""
 
-    def __cinit__(self, Profiles profiles not None, rules, train, int n_cars, int lift_speed):
+    def __cinit__(self, Profiles profiles not None, rules, train, int n_cars, int lift_speed,
+                  guest_mass):
         cars = train.cars[:max(n_cars, 0)]
         if not 0 < len(cars) == n_cars <= MAX_CARS or not 0 < lift_speed < 32:
             raise ValueError("no such train or lift speed")
         masses, spacings, seats = zip(*cars)
-        loaded_mass = sum(masses) + HEAVIEST_GUEST * sum(seats)
+        loaded_mass = sum(masses) + guest_mass * sum(seats)
         if not (0 < sum(masses) <= loaded_mass < 1 << 15 and 0 < min(spacings)
                 and sum(spacings) <= MAX_TRAIN_LENGTH):
             raise ValueError("the train is too long or too heavy")

@@ -1,12 +1,18 @@
+from .batch import generate_into as generate_into
+from .brief import Brief as Brief
 from .corpus import read_examples as read_examples
 from .design import Design as Design
 from .design import Door as Door
+from .errors import BriefError as BriefError
 from .errors import DesignError as DesignError
 from .errors import ModelError as ModelError
 from .errors import RctaiError as RctaiError
 from .errors import TrackError as TrackError
 from .evaluation import evaluate as evaluate
+from .generation import generate as generate
+from .inspection import inspect as inspect
 from .model import Model as Model
+from .openrct2.judge import verify as verify
 from .pictures.pages import render as render
 from .piece_list import open_track as open_track
 from .pieces import Element as Element
@@ -18,7 +24,3 @@ from .td6 import load as load
 from .td6 import scan as scan
 from .track import Problem as Problem
 from .track import Track as Track
-from .batch import generate_into as generate_into
-from .brief import Brief as Brief
-from .errors import BriefError as BriefError
-from .generation import generate as generate

@@ -9,7 +9,13 @@ from rctai.rides import Rules, Train
 
 class Simulator:
     def __init__(
-        self, profiles: Profiles, rules: Rules, train: Train, n_cars: int, lift_speed: int
+        self,
+        profiles: Profiles,
+        rules: Rules,
+        train: Train,
+        n_cars: int,
+        lift_speed: int,
+        guest_mass: int,
     ) -> None: ...
     def run(
         self,

@@ -11,7 +11,7 @@ from rctai.design import Design, Stats
 from rctai.errors import RctaiError, TrackError
 from rctai.pieces import BRAKES, PHOTO
 from rctai.rides import Rules, Train
-from rctai.stations import Setup, doors_by_platform, longest_train, platforms, setup_of
+from rctai.stations import Setup, doors_by_platform, footprint, longest_train, platforms, setup_of
 from rctai.track import Track
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ METRES_PER_STEP = 0.75
 TICKS_PER_SECOND = 40
 SHOWN_PER_AIR_TICK = 0.03  # seconds
 MAX_CIRCUITS = 20
+HEAVIEST_GUEST = 76  # in the units of a car's mass
 
 
 class Outcome(StrEnum):
@@ -103,7 +104,7 @@ def simulator(rules: Rules, train: Train, n_cars: int, lift_speed: int) -> Simul
     if lift_speed not in rules.lift_speeds:
         speeds = f"{rules.lift_speeds[0]} to {rules.lift_speeds[-1]}"
         raise RctaiError(f"the lift's speed is from {speeds}, not {lift_speed}")
-    return Simulator(_profiles(), rules, train, n_cars, lift_speed)
+    return Simulator(_profiles(), rules, train, n_cars, lift_speed, HEAVIEST_GUEST)
 
 
 def simulate(
@@ -121,26 +122,7 @@ def simulate(
     The train is the design's own; a bare track gets the game's default, as long as the platform
     allows. Collisions are not looked for: `inspect` does that.
     """
-    track, setup = _prepare(ride, train, n_cars, lift_speed)
-    options = {"direction": direction % 4, "loaded": loaded}
-    if isinstance(ride, Design):
-        options["extra_laps"] = ride.circuits - 1 if 1 <= ride.circuits <= MAX_CIRCUITS else 0
-        options["unmeasured"] = _without_entrance(ride, track)
-    core = simulator(track.rules, *setup)
-    run = core.run(track.layout, **options)  # type: ignore[arg-type]
-    outcome = OUTCOMES[run["outcome"]]
-    ratings = Ratings._of(run["ratings"]) if outcome is Outcome.COMPLETED else None
-    return Run(
-        outcome,
-        max(run["index"], 0),
-        run["velocity"] * MPH,
-        run["n_ticks"] / TICKS_PER_SECOND,
-        ratings,
-        _stats(run, ratings, track),
-        track.cost,
-        setup,
-        _trace(core, track, options, run["n_ticks"]) if trace else None,
-    )
+    return _run(ride, *_prepare(ride, train, n_cars, lift_speed), direction, loaded, trace)
 
 
 def prove(
@@ -175,17 +157,7 @@ def prove(
 def with_true_stats(design: Design, track: Track | None = None) -> Design:
     """The design with the statistics that the game would save. Its `track` saves laying it out."""
     track = Track.from_design(design) if track is None else track
-    setup = setup_of(design, track)
-    run = simulate(track, train=setup.train, n_cars=setup.n_cars, lift_speed=setup.lift_speed)
-    x0, y0, x1, y1, _ = track.layout.bounds()
-    xs = [x0, x1, *(door.x for door in design.doors)]
-    ys = [y0, y1, *(door.y for door in design.doors)]
-    stats = run.stats._replace(
-        upkeep=_upkeep(track, run, design.trains),
-        tiles_x=max(xs) - min(xs) + 1,
-        tiles_y=max(ys) - min(ys) + 1,
-    )
-    return replace(design, stats=stats)
+    return replace(design, stats=_run(design, track, setup_of(design, track)).stats)
 
 
 def _prepare(
@@ -212,6 +184,38 @@ def _prepare(
     )
 
 
+def _run(
+    ride: Design | Track,
+    track: Track,
+    setup: Setup,
+    direction: int = 0,
+    loaded: bool = False,
+    trace: bool = False,
+) -> Run:
+    design = ride if isinstance(ride, Design) else Design()
+    options: dict[str, Any] = {
+        "direction": direction % 4,
+        "loaded": loaded,
+        "extra_laps": design.circuits - 1 if 1 <= design.circuits <= MAX_CIRCUITS else 0,
+        "unmeasured": _without_entrance(design, track),
+    }
+    core = simulator(track.rules, *setup)
+    run = core.run(track.layout, **options)
+    outcome = OUTCOMES[run["outcome"]]
+    ratings = Ratings._of(run["ratings"]) if outcome is Outcome.COMPLETED else None
+    return Run(
+        outcome,
+        max(run["index"], 0),
+        run["velocity"] * MPH,
+        run["n_ticks"] / TICKS_PER_SECOND,
+        ratings,
+        _stats(run, ratings, design, track, setup),
+        track.cost,
+        setup,
+        _trace(core, track, options, run["n_ticks"]) if trace else None,
+    )
+
+
 def _without_entrance(design: Design, track: Track) -> int:
     """A bit for each station from which the game takes no measures, since nobody boards there."""
     if len(platforms(track)) < 2:
@@ -220,9 +224,11 @@ def _without_entrance(design: Design, track: Track) -> int:
     return 0 if all(lacks) else sum(lack << number for number, lack in enumerate(lacks[:32]))
 
 
-def _stats(run: dict[str, Any], ratings: Ratings | None, track: Track) -> Stats:
+def _stats(
+    run: dict[str, Any], ratings: Ratings | None, design: Design, track: Track, setup: Setup
+) -> Stats:
     measures = run["measures"]
-    x0, y0, x1, y1, _ = track.layout.bounds()
+    tiles_x, tiles_y = footprint(track, design.doors)
     return Stats(
         *(ratings or (0.0, 0.0, 0.0)),
         max_speed=measures["top_speed"] * MPH,
@@ -236,21 +242,23 @@ def _stats(run: dict[str, Any], ratings: Ratings | None, track: Track) -> Stats:
         inversions=measures["n_inversions"],
         drops=measures["n_drops"],
         lift_hills=run["n_lifts"],
-        tiles_x=x1 - x0 + 1,
-        tiles_y=y1 - y0 + 1,
+        upkeep=_upkeep(run, track, design.trains, setup.n_cars),
+        tiles_x=tiles_x,
+        tiles_y=tiles_y,
     )
 
 
-def _upkeep(track: Track, run: Run, n_trains: int) -> int:
+def _upkeep(run: dict[str, Any], track: Track, n_trains: int, n_cars: int) -> int:
     """A wooden coaster's running cost."""
     pieces = [element.id for element in track]
     points = (
         40
-        + 20 * (min(run.stats.lift_hills, 3) + pieces.count(BRAKES))
-        + (80 * run.stats.length >> 10)
+        + 80 * min(run["n_lifts"], 3)
+        + 20 * pieces.count(BRAKES)
+        + (20 * (run["measures"]["length"] >> 16) >> 10)
         + 40 * (PHOTO in pieces)
         + 10 * (n_trains + len(platforms(track)))
-        + 3 * run.setup.n_cars
+        + 3 * n_cars
     )
     return points * 10 >> 4
 

@@ -1,0 +1,86 @@
+"""Runs OpenRCT2 headless with one plugin, in a user folder of its own."""
+
+import json
+import shutil
+import subprocess
+from collections import deque
+from collections.abc import Generator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Timer
+from typing import Any
+
+from rctai.errors import RctaiError
+from rctai.files import StrPath
+from rctai.openrct2.park import empty_park
+from rctai.openrct2.unpack import LAUNCHER_FOLDER
+
+MARK = "@rctai "  # begins each line that headless.js prints for us
+PATIENCE = 120  # seconds of silence, after which the game is taken to have hung
+
+# No looking for updates, no autosave, no network; and top speed, which is a debugging tool.
+CONFIG = """[general]
+last_version_check_time = 4102444800
+autosave = 5
+debugging_tools = true
+[network]
+advertise = false
+listen_address = "127.0.0.1"
+"""
+
+
+def find_game(program: StrPath | None = None) -> str:
+    unpacked = LAUNCHER_FOLDER / "openrct2-cli"
+    for name in ("openrct2-cli", "openrct2", unpacked) if program is None else (program,):
+        if found := shutil.which(name):
+            return found
+    if program is not None:
+        raise RctaiError(f"{program} is not a program that can be run")
+    raise RctaiError(
+        "OpenRCT2 is not on the PATH; name it with --openrct2, or on Debian fetch it with"
+        " `python -m rctai.openrct2.unpack`"
+    )
+
+
+def play(program: str, plugin: str, park_size: int) -> Generator[dict[str, Any], None, None]:
+    """Yields what the plugin reports. Closing the generator ends the game."""
+    with TemporaryDirectory(prefix="rctai-") as name:
+        folder = Path(name)
+        (folder / "plugin").mkdir()
+        (folder / "plugin" / "rctai.js").write_text(plugin, "utf-8")
+        (folder / "config.ini").write_text(CONFIG)
+        (folder / "empty.park").write_bytes(empty_park(park_size))
+        with subprocess.Popen(
+            [program, folder / "empty.park", "--headless", "--user-data-path", folder],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        ) as game:
+            try:
+                yield from _reports(game)
+            finally:
+                game.kill()
+
+
+def _reports(game: "subprocess.Popen[str]") -> Generator[dict[str, Any], None, None]:
+    assert game.stdout
+    last_words = deque(["it printed nothing"], maxlen=1)
+    while True:
+        watchdog = Timer(PATIENCE, game.kill)
+        watchdog.start()
+        try:
+            line = game.stdout.readline()
+        finally:
+            watchdog.cancel()
+        if not line:
+            raise RctaiError(f"OpenRCT2 hung or stopped before it had finished: {last_words[0]}")
+        if MARK in line:
+            report = json.JSONDecoder().raw_decode(line.partition(MARK)[2])[0]
+            if "fault" in report:
+                raise RctaiError(f"the script in OpenRCT2 failed: {report['fault']}")
+            if report:
+                yield report
+        elif line.strip():
+            last_words.append(line.strip())

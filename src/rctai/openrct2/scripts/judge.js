@@ -1,0 +1,29 @@
+// Builds and tests every job at once, and reports on each as it ends.
+
+register(function () {
+    /** @type {((tick: number) => void)[]} */
+    var tests = [];
+
+    /**
+     * @param {Job} job
+     * @param {number} number
+     */
+    function begin(job, number) {
+        var built = build(job), refusal = built.refusal;
+        if (refusal) {
+            var piece = refusal.at;
+            report({ job: number, outcome: "not_placed", reason: refusal.reason, refused_piece: piece });
+            return;
+        }
+        tests.push(startTest(built.ride, function (verdict) {
+            verdict.job = number;
+            verdict.cost = built.cost / 10;
+            report(verdict);
+        }));
+    }
+
+    runHeadless(
+        function () { SETTINGS.jobs.forEach(begin); },
+        function (tick) { if (tick % GLANCE === 0) tests.forEach(function (test) { test(tick); }); }
+    );
+});
