@@ -24,14 +24,13 @@ from rctai._geometry cimport (
     same_pose,
 )
 from rctai._lstm cimport Context, Network, advance_context
-from rctai._plan cimport Draft, Plan
+from rctai._plan cimport TRIM_BRAKES, Draft, Plan
 from rctai._ratings cimport Ratings
 
 cdef enum:
     MAX_WIDTH = 2048
     N_ENDINGS = 8
     N_CROWD_SLOTS = 1024
-    BRAKE_SETTING = 6  # half the speed that brakes along the course trim the train to
     NO_NODE = -1
 
 WIDTH_LIMIT = MAX_WIDTH
@@ -158,11 +157,15 @@ cdef class Beam:
                 surprise = -self.logits[row * self.network.logit_size + token]
                 piece = self.network.token_piece[token]
                 flags = CHAIN_FLAG * self.network.token_chain[token]
-                flags |= BRAKE_SETTING * (piece == BRAKES)
-                trial = &self.pool[spare]
+                flags |= TRIM_BRAKES * (piece == BRAKES)
                 if (-surprise < floor or self.plan.shapes[piece].traits & STATION
-                        or not self.plan.extend(draft, &trial.draft, &self.now.grids[row],
-                                                self.cells, piece, flags)):
+                        or not self.plan.leads_home(draft, piece, flags)
+                        or not self.plan.allows(draft, piece, flags)):
+                    continue
+                trial = &self.pool[spare]
+                trial.draft = draft[0]
+                if not self.plan.extend(&trial.draft, &self.now.grids[row], self.cells, piece,
+                                        flags):
                     continue
                 self.n_expanded += 1
                 trial.node, trial.row = Node(self.now.nodes[row], piece, flags), row
@@ -180,10 +183,11 @@ cdef class Beam:
             self.ranks[0], self.ranks[i] = self.ranks[i], self.ranks[0]
             sift_down(self.ranks, i, 0)
 
-    cdef void note_ending(self, const Candidate* trial) noexcept nogil:
+    cdef void note_ending(self, Candidate* trial) noexcept nogil:
         cdef Ending ending
         cdef int at = N_ENDINGS - 1
-        if not self.plan.ride_home(&trial.draft, &ending.ratings):
+        if (not self.plan.ride_home(&trial.draft, &ending.ratings)
+                or self.plan.overshoot(&trial.draft, ending.ratings)):
             return
         ending.last, ending.score = trial.node, trial.past + self.plan.merit(ending.ratings)
         if ending.score > self.endings[at].score:

@@ -13,6 +13,7 @@ from rctai._site cimport Site
 cdef enum:
     MAX_QUOTAS = 16
     MAX_JOINTS = 32
+    TRIM_BRAKES = 6  # the flags of brakes along the course: half the speed that they allow
 
 
 cdef struct Draft:  # a track as far as its open end; the pieces themselves are the search's to keep
@@ -28,7 +29,7 @@ cdef struct Draft:  # a track as far as its open end; the pieces themselves are 
 
 
 cdef struct Limits:  # field for field, rctai.plans.Limits
-    int min_pieces, max_pieces
+    int max_pieces
     float min_tiles, max_tiles, max_cost
     int max_intensity, max_nausea
     int n_halvings
@@ -62,11 +63,13 @@ cdef class Plan:  # read-only once made
 
     cdef void prime(self, Context* context, float* state, float* spare,
                     float* logits) noexcept nogil
+    cdef bint leads_home(self, const Draft* draft, int piece, int flags) noexcept nogil
     cdef bint allows(self, const Draft* draft, int piece, int flags) noexcept nogil
-    cdef bint extend(self, const Draft* draft, Draft* longer, const Grid* grid, const Cell* cells,
-                     int piece, int flags) noexcept nogil
+    cdef bint extend(self, Draft* draft, const Grid* grid, const Cell* cells, int piece,
+                     int flags) noexcept nogil
     cdef void record(self, Draft* draft, int piece, int flags) noexcept nogil
     cdef int unmet_quota(self, const Draft* draft) noexcept nogil
     cdef float promise(self, const Draft* draft) noexcept nogil
-    cdef bint ride_home(self, const Draft* draft, Ratings* ratings) noexcept nogil
+    cdef bint ride_home(self, Draft* draft, Ratings* ratings) noexcept nogil
+    cdef float overshoot(self, const Draft* draft, Ratings ratings) noexcept nogil
     cdef float merit(self, Ratings ratings) noexcept nogil

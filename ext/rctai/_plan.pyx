@@ -21,11 +21,10 @@ from rctai._geometry cimport (
     collision,
     count_neighbours,
     piece_cost,
-    same_pose,
 )
 from rctai._lstm cimport NO_PARENT, advance_context, start_context
 from rctai._ratings cimport count_shortfalls, final_ratings, rate, raw_ratings
-from rctai._site cimport NO_WAY, Plot, distance_home, has_room
+from rctai._site cimport NO_WAY, distance_home, has_room
 
 cdef enum:
     APPROACH = 3  # tiles before the goal that stay clear until the track is nearly home
@@ -94,13 +93,25 @@ cdef class Plan:
             memcpy(state, spare, self.network.state_size * sizeof(float))
             parent = 0
 
+    cdef bint leads_home(self, const Draft* draft, int piece, int flags) noexcept nogil:
+        """Whether a track that is still open could be closed after this piece."""
+        cdef const PieceShape* shape = &self.shapes[piece]
+        cdef Pose end = advance(draft.pose, shape)
+        cdef int distance = distance_home(&self.site.plot, end)
+        if distance == NO_WAY:
+            return False
+        if distance > 3 * APPROACH and crosses_approach(self, shape, draft.pose):
+            return False
+        return not flags & CHAIN_FLAG or draft.topped or lift_fits(self, draft, piece, end)
+
     cdef bint allows(self, const Draft* draft, int piece, int flags) noexcept nogil:
-        """The rules that need neither the map nor the train."""
+        """The rules of the plot, the quotas and the style."""
         cdef const PieceShape* shape = &self.shapes[piece]
         cdef const Limits* limits = &self.limits
         cdef bint chain = flags & CHAIN_FLAG != 0
         cdef int i, quotas = self.quotas_of[piece], top = draft.pose.z + shape.dz
-        if not shape.traits & OFFERED or draft.n_added >= limits.max_pieces:
+        if (not shape.traits & OFFERED or draft.n_added >= limits.max_pieces
+                or not has_room(&self.site.plot, shape, draft.pose)):
             return False
         for i in range(MAX_QUOTAS if quotas else 0):
             if quotas >> i & 1 and draft.counts[i] >= self.at_most[i]:
@@ -114,7 +125,7 @@ cdef class Plan:
                                       or draft.coast.speed_squared > 64 or not draft.topped):
             return False  # any faster, and a train that had waited here would ride differently
         # A lift is an unbroken straight climb whose chain runs over its top.
-        if draft.chain and not crests(self, draft.piece):
+        if draft.chain and self.shapes[draft.piece].traits & UP and not crests(self, draft.piece):
             if not chain:
                 return False
         elif chain:
@@ -133,33 +144,17 @@ cdef class Plan:
         return (draft.topped or top >= limits.lift_top
                 or draft.n_lifts + (not draft.chain) < limits.max_lifts)
 
-    cdef bint extend(self, const Draft* draft, Draft* longer, const Grid* grid, const Cell* cells,
-                     int piece, int flags) noexcept nogil:
-        """Writes the draft with one more piece to `longer`, unless a rule vetoes it."""
-        cdef const PieceShape* shape = &self.shapes[piece]
-        cdef const Plot* plot = &self.site.plot
-        cdef Pose end = advance(draft.pose, shape)
-        cdef int distance = distance_home(plot, end)
-        if (distance == NO_WAY or not self.allows(draft, piece, flags)
-                or not has_room(plot, shape, draft.pose)):
+    cdef bint extend(self, Draft* draft, const Grid* grid, const Cell* cells, int piece,
+                     int flags) noexcept nogil:
+        """Adds a piece. If it collides or the train cannot take it, the draft is spoilt."""
+        cdef float lateral_g = max(self.limits.max_lateral_g, draft.coast.lateral_g)
+        if (collision(grid, cells, &self.shapes[piece], draft.pose) != NO_CELL
+                or self.estimator.ride(&draft.coast, piece, flags, draft.pose.z)
+                < self.limits.min_speed or draft.coast.lateral_g > lateral_g):
             return False
-        if self.limits.tidy:
-            if distance > 3 * APPROACH and crosses_approach(self, shape, draft.pose):
-                return False
-            if flags & CHAIN_FLAG and not draft.topped and not lift_fits(self, draft, piece, end):
-                return False
-        if collision(grid, cells, shape, draft.pose) != NO_CELL:
-            return False
-
-        longer[0] = draft[0]
-        if self.estimator.ride(&longer.coast, piece, flags, draft.pose.z) < self.limits.min_speed:
-            return False
-        if longer.coast.lateral_g > max(self.limits.max_lateral_g, draft.coast.lateral_g):
-            return False
-        count_neighbours(&longer.proximity, grid, cells, self.shapes, piece, draft.pose)
-        self.record(longer, piece, flags)
-        return (longer.coast.tiles + distance <= self.limits.max_tiles
-                and longer.cost <= self.limits.max_cost)
+        count_neighbours(&draft.proximity, grid, cells, self.shapes, piece, draft.pose)
+        self.record(draft, piece, flags)
+        return True
 
     cdef void record(self, Draft* draft, int piece, int flags) noexcept nogil:
         """The book-keeping for a piece, apart from the ride and the neighbours."""
@@ -203,7 +198,8 @@ cdef class Plan:
         to_go = min(to_go, (limits.max_cost - draft.cost) * (coast.tiles + 10) / draft.cost)
         if draft.topped and draft.n_lifts >= limits.max_lifts:
             to_go = min(to_go, head / FRICTION)
-        if distance > 3 * to_go + 8:
+        if (distance > 3 * to_go + 8 or coast.tiles + distance > limits.max_tiles
+                or draft.cost > limits.max_cost):
             return -INFINITY
         cdef float share_left = to_go / (to_go + coast.tiles + 1) if to_go > 0 else 0
 
@@ -233,29 +229,34 @@ cdef class Plan:
                 value -= QUOTA_BONUS / 6 * (1 - share_left) * self.detour[i][draft.pose.joint]
         return value - tastes.homing * max(0, distance - <float>0.5 * to_go)
 
-    cdef bint ride_home(self, const Draft* draft, Ratings* ratings) noexcept nogil:
-        """Whether a draft is a whole coaster within the limits, and if so how it should rate."""
-        cdef const Limits* limits = &self.limits
-        cdef int i = 0, piece
-        if (not same_pose(draft.pose, self.site.goal) or draft.n_added < limits.min_pieces
-                or self.unmet_quota(draft) >= 0):
+    cdef bint ride_home(self, Draft* draft, Ratings* ratings) noexcept nogil:
+        """Takes a draft that has reached the goal on into the station, and rates the lap."""
+        cdef int i, piece
+        if self.limits.tidy and (draft.chain or self.wanted and draft.since_block < BLOCK_LENGTH):
             return False
-        if limits.tidy and (draft.chain or self.wanted and draft.since_block < BLOCK_LENGTH):
-            return False
-        cdef Coast coast = draft.coast
-        while i < self.site.standing.n_pieces:
+        for i in range(self.site.standing.n_pieces):
             piece = self.site.standing.pieces[i]
             if i > self.station and not self.shapes[piece].traits & STATION:
                 break
-            if self.estimator.ride(&coast, piece, self.site.standing.flags[i],
-                                   self.site.standing.poses[i].z) < min(limits.min_speed, 1):
+            if self.estimator.ride(&draft.coast, piece, self.site.standing.flags[i],
+                                   self.site.standing.poses[i].z) < min(self.limits.min_speed, 1):
                 return False
-            i += 1
-        ratings[0] = rate(&self.estimator.rating, &coast.measures, &draft.proximity,
+        ratings[0] = rate(&self.estimator.rating, &draft.coast.measures, &draft.proximity,
                           self.estimator.n_cars)
-        return (limits.min_tiles <= coast.tiles <= limits.max_tiles
-                and ratings.intensity <= limits.max_intensity
-                and ratings.nausea <= limits.max_nausea)
+        return True
+
+    cdef float overshoot(self, const Draft* draft, Ratings ratings) noexcept nogil:
+        """How far a lap is from meeting the limits, on the scale of a rating; 0 if it does."""
+        cdef const Limits* limits = &self.limits
+        cdef float total = (
+            max(0, ratings.intensity - limits.max_intensity)
+            + max(0, ratings.nausea - limits.max_nausea)
+            + 3 * max(0, draft.coast.tiles - limits.max_tiles, limits.min_tiles - draft.coast.tiles)
+            + max(0, draft.cost - limits.max_cost) / 200)
+        cdef int i
+        for i in range(MAX_QUOTAS if self.wanted else 0):
+            total += QUOTA_BONUS * max(0, self.at_least[i] - draft.counts[i])
+        return total
 
     cdef float merit(self, Ratings ratings) noexcept nogil:
         return (ratings.excitement - self.tastes.intensity * ratings.intensity

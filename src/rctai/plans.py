@@ -9,6 +9,7 @@ from rctai._estimate import Estimator
 from rctai.brief import METRES_PER_TILE, Brief
 from rctai.pieces import BLOCK_BRAKES, BRAKES, PHOTO, PIECES, piece
 from rctai.rides import WOODEN, Train, rules_of
+from rctai.stations import STATION_PIECES
 from rctai.styles import STYLES, Tastes
 from rctai.track import catalogue_of
 
@@ -17,6 +18,7 @@ LIFT_SPEED = RULES.lift_speeds[0]
 LOOPS = frozenset(p.id for p in PIECES if "normal_to_inversion" in p.traits)
 HELICES = frozenset(p.id for p in PIECES if "helix" in p.traits)
 SPLASH = piece("watersplash").id
+FITTINGS = frozenset({BRAKES, BLOCK_BRAKES, PHOTO, *STATION_PIECES})
 UNLIMITED = 255
 
 Quota = tuple[Collection[int], int, int]  # pieces, at least, at most
@@ -35,7 +37,6 @@ class Limits(NamedTuple):
     max_cost: float  # tenths of a pound
     max_helices_running: int
     n_halvings: int = 0  # of all three ratings, for being too tame: how a low cap is met
-    min_pieces: int = 0
     max_before_lift: int = 8  # pieces
     min_speed: float = 2.0  # the estimate's margin against stalling, in units of 2.25 mph
     max_lateral_g: float = 265  # the game adds 2 to the intensity above 280
@@ -50,9 +51,7 @@ def estimator(train: Train, n_cars: int, lift_speed: int = LIFT_SPEED) -> Estima
 @cache
 def homeward_lengths(forbid: tuple[str, ...]) -> bytes:
     """Each piece's length in tiles, or 0 if the way home should not count on it."""
-    unusable = {piece(name).id for name in forbid} | LOOPS | HELICES
-    unusable |= {BRAKES, BLOCK_BRAKES, PHOTO, SPLASH}
-    unusable |= {p.id for p in PIECES if "is_station" in p.traits}
+    unusable = {piece(name).id for name in forbid} | FITTINGS | LOOPS | HELICES | {SPLASH}
     lengths = estimator(RULES.trains[0], RULES.trains[0].min_cars).lengths()
     return bytes(0 if i in unusable else round(length) for i, length in enumerate(lengths))
 
@@ -92,7 +91,9 @@ def quotas_of(brief: Brief, n_block_brakes: int, standing: Collection[int] = ())
         (kind, 0, min(max(most, sum(present[p] for p in kind)), UNLIMITED))
         for kind, most in rations
     ]
-    return quotas + [({p}, n, UNLIMITED) for p, n in required.items() if n > Counter(standing)[p]]
+    if required[BLOCK_BRAKES] <= Counter(standing)[BLOCK_BRAKES]:
+        del required[BLOCK_BRAKES]
+    return quotas + [({p}, n, UNLIMITED) for p, n in required.items()]
 
 
 def tastes_of(brief: Brief) -> Tastes:

@@ -30,6 +30,7 @@ class Style(NamedTuple):
     max_intensity: float = 9.99
     max_nausea: float = 99
     train: str = "MFT"
+    scatter_chain: bool = False  # whether extra effort may put chain on any piece that takes one
 
 
 STYLES = {
@@ -62,5 +63,6 @@ STYLES = {
         max_loops=6,
         max_helices=31,
         max_helices_running=4,
+        scatter_chain=True,
     ),
 }

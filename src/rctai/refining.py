@@ -1,0 +1,45 @@
+"""Spends a budget of search on making a closed coaster better."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from rctai import _anneal
+from rctai._joins import Joins
+from rctai._plan import Plan
+from rctai.pieces import Element
+from rctai.plans import FITTINGS, RULES
+from rctai.simulation import simulator
+from rctai.stations import Setup
+from rctai.track import catalogue_of
+
+# Effort is counted in work and not by the clock, so that a seed repeats. This much takes about a
+# second on one core of the machine in docs/benchmarks.md.
+WORK_PER_SECOND = 9_000_000
+
+
+class Schedule(NamedTuple):
+    """How to anneal. Ratings and temperatures are in hundredths."""
+
+    work: int
+    n_trains: int
+    max_intensity: int
+    max_nausea: int
+    hot: float = 4.0
+    cold: float = 0.7
+    max_changes: int = 1 << 20  # pieces
+    scatter_chain: bool = False
+    lenient: bool = False  # the first track may break the plan's rules, at a price
+
+
+@cache
+def _joins() -> Joins:
+    return Joins(catalogue_of(RULES), FITTINGS)
+
+
+def refine(
+    plan: Plan, setup: Setup, body: Sequence[Element], schedule: Schedule, seed: int
+) -> list[list[Element]]:
+    """Better ways from a plan's standing track to its goal than `body`, best first."""
+    found = _anneal.anneal(plan, _joins(), simulator(RULES, *setup), body, schedule, seed)
+    return [list(map(Element._make, pieces)) for pieces in found]
