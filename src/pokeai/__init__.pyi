@@ -3,3 +3,4 @@ from .emulator import Button as Button
 from .emulator import Emulator as Emulator
 from .errors import RomError as RomError
 from .errors import SaveError as SaveError
+from .errors import BattleError as BattleError

@@ -11,3 +11,7 @@ class RomError(PokeaiError):
 
 class SaveError(PokeaiError):
     """A save state or battery save cannot be loaded."""
+
+
+class BattleError(PokeaiError):
+    """A name, team, position or action that no Generation 3 battle could have."""
