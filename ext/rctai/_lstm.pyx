@@ -8,7 +8,7 @@
 # is a constant. Every sum runs in one order whatever the tile, so batching changes no result.
 
 cimport cython
-from libc.math cimport fabsf, logf
+from libc.math cimport expf, fabsf, logf
 from libc.stdint cimport int16_t, int32_t, uint32_t
 from libc.stdlib cimport abs
 from libc.string cimport memcpy, memset
@@ -18,9 +18,12 @@ import numpy as np
 from rctai._geometry cimport (
     BLOCK_BRAKES,
     BRAKES,
+    CHAIN_FLAG,
+    MAX_PIECES,
     N_PIECES,
     STATION,
     Catalogue,
+    Layout,
     PieceShape,
     advance,
 )
@@ -508,3 +511,51 @@ def read_track(Network network not None, Catalogue catalogue not None, pieces, c
             for token in range(network.first_token[piece], network.end_token[piece]):
                 rows[i, token] = logits[token]
     return result
+
+
+@cython.final
+cdef class Reader:
+    """Remembers the last track that it read, so that one more piece costs one more step.
+
+    It holds the GIL while it does, so threads may share it.
+    """
+
+    cdef Network network
+    cdef int n_pieces
+    cdef Context contexts[MAX_PIECES + 1]  # contexts[i] comes before piece i
+    cdef float[:, ::1] states  # row i comes after piece i
+
+    def __cinit__(self, Network network not None):
+        self.network = network
+        self.states = np.empty((MAX_PIECES, network.state_size), np.float32)
+        start_context(&self.contexts[0])
+
+    def rank(self, Layout layout not None):
+        """(probability, piece, whether a chain is likelier) for all that join, likeliest first."""
+        cdef Network network = self.network
+        cdef float logits[MAX_TOKENS + 2 * LANES]
+        cdef int n_pieces = layout.n_pieces, known = 0, piece = 0, i, token
+        cdef int32_t parent
+        cdef float plain, chained
+        if n_pieces == 0:
+            return []
+        while (known < min(self.n_pieces, n_pieces - 1)
+               and self.contexts[known + 1].piece == layout.pieces[known]
+               and self.contexts[known + 1].chain == (layout.flags[known] & CHAIN_FLAG != 0)):
+            known += 1
+        for i in range(known, n_pieces):
+            piece, parent = layout.pieces[i], i - 1
+            self.contexts[i + 1] = self.contexts[i]
+            advance_context(&self.contexts[i + 1], &layout.catalogue.shapes[piece], piece,
+                            layout.flags[i] & CHAIN_FLAG != 0)
+            network.step(1, &self.contexts[i + 1], &parent, &self.states[0, 0], &self.states[i, 0],
+                         logits)
+        self.n_pieces = n_pieces
+        ranked = []
+        for token in range(network.first_token[piece], network.end_token[piece]):
+            if not network.token_chain[token]:
+                i = network.token_of[network.token_piece[token]][1]
+                plain, chained = expf(logits[token]), 0 if i == NO_TOKEN else expf(logits[i])
+                ranked.append((plain + chained, network.token_piece[token], chained > plain))
+        ranked.sort(reverse=True)
+        return ranked

@@ -20,6 +20,8 @@ from .pieces import Piece as Piece
 from .pieces import piece as piece
 from .simulation import prove as prove
 from .simulation import simulate as simulate
+from .suggestions import Suggestion as Suggestion
+from .suggestions import suggest as suggest
 from .td6 import load as load
 from .td6 import scan as scan
 from .track import Problem as Problem

@@ -4,7 +4,7 @@ from typing import Self, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rctai._geometry import Catalogue
+from rctai._geometry import Catalogue, Layout
 
 N_FEATURES: int
 HIDDEN_STEP: int
@@ -37,6 +37,11 @@ class Batch:
     def __new__(cls, network: Network, catalogue: Catalogue, capacity: int) -> Self: ...
     def push(self, parents: list[int], pieces: list[int], chains: list[bool]) -> None: ...
     def log_probabilities(self) -> NDArray[np.float32]: ...
+
+@final
+class Reader:
+    def __new__(cls, network: Network) -> Self: ...
+    def rank(self, layout: Layout) -> list[tuple[float, int, bool]]: ...
 
 def features(
     catalogue: Catalogue, pieces: Sequence[int], chains: Sequence[bool]

@@ -57,6 +57,12 @@ def ride_type_named(name: str) -> RideType:
     raise RctaiError(f"there is no coaster type {name!r}; choose from {', '.join(sorted(names))}")
 
 
+def of_type(examples: Iterable[Example], ride_type: RideType) -> list[Example]:
+    if rides := [ride for ride in examples if ride.ride_type == ride_type.id]:
+        return rides
+    raise ModelError(f"no {ride_type.title} was found among the designs")
+
+
 def _warn(error: Exception) -> None:
     warnings.warn(str(error), stacklevel=2)
 

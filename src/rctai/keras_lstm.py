@@ -9,7 +9,10 @@ import numpy as np
 from rctai.errors import RctaiError
 from rctai.model import Floats, Token, joins
 
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")  # its notes on missing GPUs alarm people
+os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+# Its notes on missing GPUs and on oneDNN alarm people, and neither helps so small a network.
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 try:
     import keras as keras
     import tensorflow as tf

@@ -4,39 +4,30 @@ Rides of one type are few, so it first studies every other kind of coaster, each
 again as its mirror image, and pieces with like traits share part of their weights.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterator, Sequence, Set
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rctai._lstm import N_FEATURES, features
-from rctai.corpus import Example
+from rctai._lstm import HIDDEN_STEP, MAX_HIDDEN, N_FEATURES, features
+from rctai.corpus import Example, folds, of_type
+from rctai.errors import ModelError
+from rctai.evaluation import evaluate
 from rctai.keras_lstm import BLANK, KerasLstm, Tensor, keras, tf
-from rctai.model import Floats, Token, geometry, weight_shapes
+from rctai.model import Floats, Model, geometry, weight_shapes
 from rctai.pieces import PIECES
-from rctai.rides import RIDE_TYPES, RideType
+from rctai.rides import RIDE_TYPES, WOODEN, RideType, rules_of
 
-
-@dataclass(frozen=True)
-class Recipe:
-    """How to train. The defaults gave the lowest held-out loss among those tried."""
-
-    hidden: int = 64
-    embedding: int = 32
-    epochs: int = 40  # at most
-    pretraining_epochs: int = 12
-    patience: int = 6  # epochs without a better held-out loss before stopping
-    held_out_share: float = 0.1
-    window: int = 32
-    batch: int = 32
-    learning_rate: float = 0.008
-    weight_decay: float = 0.05
-    dropout: float = 0.25
-    rehearsal: float = 0.5  # rides of other types in an epoch, for each one of the chosen type
-    averaging: float = 0.99
-    seed: int = 0
+EMBEDDING = 32
+WINDOW, BATCH = 24, 48
+LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 0.005, 0.3, 0.3
+PRETRAINING_EPOCHS = 6
+REHEARSAL = 2  # rides of other types in an epoch, for each one of the chosen type
+PATIENCE = 8  # epochs without a better held-out loss before stopping
+N_FOLDS = 10  # one of which is held out
+FEWEST_BATCHES = 12  # in an epoch; a small collection is gone through several times
 
 
 class Epoch(NamedTuple):
@@ -44,7 +35,7 @@ class Epoch(NamedTuple):
 
     stage: str  # "pretraining" or "training"
     loss: float
-    held_out_loss: float
+    held_out_loss: float | None
 
 
 class _Encoded(NamedTuple):
@@ -72,28 +63,30 @@ def _piece_traits() -> Floats:
 class Trainer:
     """A network in training. What it learns of traits and ride types folds away in `model`."""
 
-    def __init__(self, ride_type: RideType, tokens: Sequence[Token], recipe: Recipe) -> None:
-        keras.utils.set_random_seed(recipe.seed)
-        self.ride_type, self.tokens, self.recipe = ride_type, tokens, recipe
-        self.rng = np.random.default_rng(recipe.seed)
-        shapes = weight_shapes(recipe.embedding, recipe.hidden, len(tokens))
+    def __init__(self, ride_type: RideType, piece_ids: Set[int], hidden: int, seed: int) -> None:
+        tf.random.set_seed(seed)
+        self.ride_type, self.piece_ids = ride_type, piece_ids
+        tokens = vocabulary(piece_ids)
+        self.token_numbers = {token: index for index, token in enumerate(tokens)}
+        self.rng = np.random.default_rng(seed)
+        shapes = weight_shapes(EMBEDDING, hidden, len(tokens))
         weights = {name: self._noise(shape, 0.08) for name, shape in shapes.items()}
         for bias in weights["first_bias"], weights["second_bias"]:
-            bias[recipe.hidden : 2 * recipe.hidden] += 1  # start out remembering
+            bias[hidden : 2 * hidden] += 1  # start out remembering
         weights["output_kernel"] *= 0.1
         self.lstm = KerasLstm(tokens, weights)
 
         self.traits = _piece_traits()
         self.token_traits = np.array([[*self.traits[i], chain] for i, chain in tokens], "float32").T
         n_traits, n_outputs = self.traits.shape[1], shapes["output_kernel"][0]
-        self.by_trait = keras.Variable(self._noise((n_traits, recipe.embedding), 0.15))
+        self.by_trait = keras.Variable(self._noise((n_traits, EMBEDDING), 0.15))
         self.output_by_trait = keras.Variable(self._noise((n_outputs, n_traits + 1), 0.01))
-        self.by_ride_type = keras.Variable(self._noise((max(RIDE_TYPES) + 1, recipe.embedding), 0))
+        self.by_ride_type = keras.Variable(self._noise((max(RIDE_TYPES) + 1, EMBEDDING), 0))
         self.variables = [
             *self.lstm.variables.values(), self.by_trait, self.output_by_trait, self.by_ride_type
         ]  # fmt: skip
         self.optimizer = keras.optimizers.AdamW(
-            recipe.learning_rate, recipe.weight_decay, beta_2=0.99, global_clipnorm=1.0
+            LEARNING_RATE, WEIGHT_DECAY, beta_2=0.99, global_clipnorm=1.0
         )
         self.optimizer.build(self.variables)
         self._learn = tf.function(self._learn_batch)
@@ -109,7 +102,7 @@ class Trainer:
             shared = tf.gather(tf.matmul(self.traits, self.by_trait), tf.maximum(pieces, 0))
             shared += tf.gather(self.by_ride_type, tf.maximum(ride_types, 0))
             output = tf.matmul(self.output_by_trait, self.token_traits)
-            logits = self.lstm.logits(pieces, inputs, shared, output, self.recipe.dropout)
+            logits = self.lstm.logits(pieces, inputs, shared, output, DROPOUT)
             counts = tf.cast(targets != BLANK, "float32")
             losses = tf.nn.sparse_softmax_cross_entropy_with_logits(tf.maximum(targets, 0), logits)
             loss = tf.reduce_sum(losses * counts) / tf.maximum(tf.reduce_sum(counts), 1)
@@ -118,7 +111,7 @@ class Trainer:
         return loss
 
     def _encode(self, ride: Example) -> _Encoded:
-        number = {token: index for index, token in enumerate(self.tokens)}
+        number = self.token_numbers
         before, after = ride.elements[:-1], ride.elements[1:]
         targets = [
             number.get((e.id, e.chain), number.get((e.id, False), BLANK))
@@ -136,34 +129,97 @@ class Trainer:
 
     def _batches(self, rides: Sequence[Example]) -> Iterator[list[NDArray[Any]]]:
         """Pads each ride's start by a random amount, so that windows cut it anew every epoch."""
-        width, size = self.recipe.window, self.recipe.batch
         padded = []
         for ride in rides:
             if ride not in self._encoded:
                 self._encoded[ride] = [self._encode(ride), self._encode(ride.mirrored())]
             for side in self._encoded[ride]:
-                padded.append((side, int(self.rng.integers(width))))
-        lengths = [-(-(len(side.pieces) + pad) // width) * width for side, pad in padded]
+                padded.append((side, int(self.rng.integers(WINDOW))))
+        lengths = [-(-(len(side.pieces) + pad) // WINDOW) * WINDOW for side, pad in padded]
         total = sum(lengths)
         columns = [np.full(total, BLANK, np.int32) for _ in _Encoded._fields]
         columns[1] = np.zeros((total, N_FEATURES), np.float32)
         for (side, pad), start in zip(padded, np.cumsum([0, *lengths]), strict=False):
             for column, values in zip(columns, side, strict=True):
                 column[start + pad : start + pad + len(values)] = values
-        windows = [column.reshape(-1, width, *column.shape[1:]) for column in columns]
-        order = self.rng.permutation(total // width)
-        for rows in np.resize(order, (-(-len(order) // size), size)):  # one shape, traced once
+        windows = [column.reshape(-1, WINDOW, *column.shape[1:]) for column in columns]
+        order = self.rng.permutation(total // WINDOW)
+        n_batches = max(-(-len(order) // BATCH), FEWEST_BATCHES)
+        for rows in np.resize(order, (n_batches, BATCH)):  # one shape, so it is traced once
             yield [column[rows] for column in windows]
 
     def epoch(self, rides: Sequence[Example], pace: float) -> float:
         """One pass at this share of the learning rate. Returns its mean loss."""
-        self.optimizer.learning_rate = self.recipe.learning_rate * pace
+        self.optimizer.learning_rate = LEARNING_RATE * pace
         return float(np.mean([self._learn(*batch) for batch in self._batches(rides)]))
 
-    def weights(self) -> dict[str, Floats]:
+    def model(self) -> Model:
         weights = self.lstm.weights()
         style = self.by_ride_type.numpy()[self.ride_type.id]
         weights["embedding"] = weights["embedding"] + self.traits @ self.by_trait.numpy() + style
         shared = self.output_by_trait.numpy() @ self.token_traits
         weights["output_kernel"] = weights["output_kernel"] + shared
-        return weights
+        return Model(self.piece_ids, weights, {})
+
+    def pretrain(self, others: Sequence[Example]) -> Iterator[Epoch]:
+        for _ in range(PRETRAINING_EPOCHS if others else 0):
+            yield Epoch("pretraining", self.epoch(others, 1), None)
+
+    def specialise(
+        self, rides: Sequence[Example], others: Sequence[Example], epochs: int
+    ) -> Iterator[float]:
+        """Yields each epoch's loss. Rehearsing other types keeps it from learning rides by rote."""
+        for epoch in range(epochs):
+            rehearsed = [others[i] for i in self.rng.permutation(len(others))]
+            yield self.epoch([*rides, *rehearsed[: REHEARSAL * len(rides)]], 1 - epoch / epochs)
+
+
+def train(
+    examples: Sequence[Example],
+    ride_type: RideType = WOODEN,
+    *,
+    hidden: int = 32,
+    epochs: int = 20,
+    pretrain: bool = True,
+    early_stopping: bool = True,
+    seed: int = 0,
+    on_epoch: Callable[[Epoch], object] = lambda epoch: None,
+) -> Model:
+    """Trains on the examples of one ride type, after the others unless `pretrain` is off.
+
+    Early stopping holds out a tenth of the rides, and keeps the epoch that predicted them best.
+    """
+    if hidden not in range(HIDDEN_STEP, MAX_HIDDEN + 1, HIDDEN_STEP):
+        raise ModelError(f"hidden must be a multiple of {HIDDEN_STEP}, up to {MAX_HIDDEN}")
+    if epochs < 1:
+        raise ModelError("training takes at least one epoch")
+    rides = of_type(examples, ride_type)
+    others = [ride for ride in examples if pretrain and ride.ride_type != ride_type.id]
+    about: dict[str, Any] = {
+        "ride_type": ride_type.name, "rides": len(rides), "other_rides": len(others), "seed": seed
+    }  # fmt: skip
+    # Every model knows the wooden pieces, so that any can steer the generator.
+    seen = {element.id for ride in rides for element in (*ride.elements, *ride.mirrored().elements)}
+    piece_ids = rules_of(WOODEN).pieces | (ride_type.rules.pieces if ride_type.rules else seen)
+    held_out: list[Example] = []
+    if early_stopping and any(fold := folds(rides, N_FOLDS, seed)):
+        held_out = [ride for ride, number in zip(rides, fold, strict=True) if number == 0]
+        rides = [ride for ride, number in zip(rides, fold, strict=True) if number != 0]
+
+    trainer = Trainer(ride_type, piece_ids, hidden, seed)
+    curve = []
+    for epoch in trainer.pretrain(others):
+        curve.append(epoch)
+        on_epoch(epoch)
+    lowest, waited = math.inf, 0
+    for loss in trainer.specialise(rides, others, epochs):
+        model = trainer.model()
+        held_out_loss = math.log(evaluate(held_out, model).perplexity) if held_out else None
+        curve.append(Epoch("training", loss, held_out_loss))
+        on_epoch(curve[-1])
+        if held_out_loss is None or held_out_loss < lowest:
+            best, lowest, waited = model, held_out_loss or math.inf, 0
+        elif (waited := waited + 1) == PATIENCE:
+            break
+    best.about = about | {"held_out": len(held_out), "curve": [list(epoch) for epoch in curve]}
+    return best

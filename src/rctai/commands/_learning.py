@@ -1,0 +1,46 @@
+"""What the commands that make and measure models have in common."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from rctai.corpus import Example
+
+WHERE_TO_GET_DESIGNS = (
+    "RollerCoaster Tycoon 2 keeps its own in its Tracks folder, the game saves yours with"
+    " 'Save track design', and fan sites such as nedesigns.com share more"
+)
+
+sources = click.argument(
+    "paths", metavar="[DIR]...", nargs=-1, type=click.Path(exists=True, path_type=Path)
+)
+
+
+def read(paths: Sequence[Path]) -> "list[Example]":
+    """The coasters at these paths or, given none, in the games' folders."""
+    from rctai.corpus import read_examples
+    from rctai.game_folders import track_folders
+
+    examples = read_examples(
+        paths or track_folders(), lambda error: click.echo(f"Skipped: {error}", err=True)
+    )
+    if not examples:
+        where = ", ".join(map(str, paths)) or "the games' track folders"
+        raise click.ClickException(f"no coaster designs in {where}. {WHERE_TO_GET_DESIGNS}.")
+    return examples
+
+
+def check_output(out: Path, overwrite: bool) -> None:
+    """Fails now, not after minutes of work."""
+    from tempfile import TemporaryFile
+
+    if out.exists() and not overwrite:
+        raise click.ClickException(f"{out} exists; choose another name or pass --overwrite")
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=out.parent).close()
+    except OSError as error:
+        raise click.ClickException(f"cannot write {out}: {error.strerror}") from None

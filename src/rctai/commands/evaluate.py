@@ -1,0 +1,40 @@
+"""`rctai evaluate`"""
+
+from pathlib import Path
+
+import click
+
+from rctai.commands._learning import read, sources
+
+
+@click.command()
+@sources
+@click.option(
+    "--model",
+    "model_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A model from `rctai train`, in place of the shipped one.",
+)
+@click.option("--ride-type", default="wooden", help="The kind of coaster to score it on.")
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
+def command(
+    paths: tuple[Path, ...], model_file: Path | None, ride_type: str, as_json: bool
+) -> None:
+    """Measure how well a model predicts each next piece of people's designs."""
+    import json
+
+    from rctai.corpus import of_type, ride_type_named
+    from rctai.evaluation import evaluate
+    from rctai.model import Model
+
+    kind = ride_type_named(ride_type)
+    model = Model.load(model_file) if model_file else None
+    score = evaluate(of_type(read(paths), kind), model)
+    if as_json:
+        click.echo(json.dumps(score._asdict()))
+        return
+    click.echo(
+        f"Rides:       {score.rides} ({score.pieces} pieces scored, {score.skipped} skipped)"
+    )
+    click.echo(f"Perplexity:  {score.perplexity:.2f}")
+    click.echo(f"In top five: {score.top5:.1%}")

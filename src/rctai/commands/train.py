@@ -1,0 +1,67 @@
+"""`rctai train`"""
+
+from pathlib import Path
+
+import click
+
+from rctai.commands._learning import check_output, read, sources
+
+
+@click.command()
+@sources
+@click.option(
+    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The model file."
+)
+@click.option("--ride-type", default="wooden", help="The kind of coaster to learn.")
+@click.option("--hidden", default=32, help="Units in each LSTM layer, a multiple of 16.")
+@click.option("--epochs", default=20, type=click.IntRange(1, 10_000), help="Passes, at most.")
+@click.option("--pretrain/--no-pretrain", default=True, help="Study other coaster types first.")
+@click.option(
+    "--early-stopping/--no-early-stopping",
+    default=True,
+    help="Hold out a tenth of the rides, and keep the epoch that predicts them best.",
+)
+@click.option("--seed", default=0, type=click.IntRange(0, 2**31 - 1))
+@click.option("--overwrite", is_flag=True, help="Replace the model file if it exists.")
+def command(
+    paths: tuple[Path, ...],
+    out: Path,
+    ride_type: str,
+    hidden: int,
+    epochs: int,
+    pretrain: bool,
+    early_stopping: bool,
+    seed: int,
+    overwrite: bool,
+) -> None:
+    """Train a model on designs, folders of them, or .jsonl piece lists.
+
+    With no DIR, it reads the games' own track folders.
+    """
+    from tqdm import tqdm
+
+    from rctai.corpus import of_type, ride_type_named
+
+    kind = ride_type_named(ride_type)
+    check_output(out, overwrite)
+    examples = read(paths)
+    n_rides = len(of_type(examples, kind))
+    click.echo(f"{kind.title}: {n_rides} rides. Other coasters: {len(examples) - n_rides}.")
+
+    from rctai.training import PRETRAINING_EPOCHS, Epoch, train
+
+    n_epochs = epochs + PRETRAINING_EPOCHS * (pretrain and len(examples) > n_rides)
+    with tqdm(total=n_epochs, unit="epoch", disable=None, leave=False) as bar:
+
+        def draw(epoch: Epoch) -> None:
+            held_out = f"held out {epoch.held_out_loss:.3f}" if epoch.held_out_loss else ""
+            curve = "#" * min(round(20 * (epoch.held_out_loss or epoch.loss)), 40)
+            bar.write(f"{epoch.stage:<11}  loss {epoch.loss:.3f}  {held_out:<14}  {curve}")
+            bar.update()
+
+        model = train(
+            examples, kind, hidden=hidden, epochs=epochs, pretrain=pretrain,
+            early_stopping=early_stopping, seed=seed, on_epoch=draw,
+        )  # fmt: skip
+    model.save(out, overwrite)
+    click.echo(f"Saved {out}. Use it with --model.")
