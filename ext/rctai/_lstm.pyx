@@ -524,6 +524,7 @@ cdef class Reader:
     cdef int n_pieces
     cdef Context contexts[MAX_PIECES + 1]  # contexts[i] comes before piece i
     cdef float[:, ::1] states  # row i comes after piece i
+    cdef float goes_on[MAX_PIECES]  # the odds that a run of like pieces lasts beyond piece i
 
     def __cinit__(self, Network network not None):
         self.network = network
@@ -531,12 +532,11 @@ cdef class Reader:
         start_context(&self.contexts[0])
 
     def rank(self, Layout layout not None):
-        """(probability, piece, whether a chain is likelier) for all that join, likeliest first."""
+        """(probability, piece, whether a chain is likelier) for all that join, best first."""
         cdef Network network = self.network
         cdef float logits[MAX_TOKENS + 2 * LANES]
-        cdef int n_pieces = layout.n_pieces, known = 0, piece = 0, i, token
+        cdef int n_pieces = layout.n_pieces, known = 0, last = 0, piece, i, token
         cdef int32_t parent
-        cdef float plain, chained
         if n_pieces == 0:
             return []
         while (known < min(self.n_pieces, n_pieces - 1)
@@ -544,18 +544,32 @@ cdef class Reader:
                and self.contexts[known + 1].chain == (layout.flags[known] & CHAIN_FLAG != 0)):
             known += 1
         for i in range(known, n_pieces):
-            piece, parent = layout.pieces[i], i - 1
+            last, parent = layout.pieces[i], i - 1
             self.contexts[i + 1] = self.contexts[i]
-            advance_context(&self.contexts[i + 1], &layout.catalogue.shapes[piece], piece,
+            advance_context(&self.contexts[i + 1], &layout.catalogue.shapes[last], last,
                             layout.flags[i] & CHAIN_FLAG != 0)
             network.step(1, &self.contexts[i + 1], &parent, &self.states[0, 0], &self.states[i, 0],
                          logits)
+            self.goes_on[i] = self.odds(logits, last, last, 0) + self.odds(logits, last, last, 1)
+            if i and layout.pieces[i - 1] == last:
+                self.goes_on[i] *= self.goes_on[i - 1]
         self.n_pieces = n_pieces
+
+        cdef float plain, chained
         ranked = []
-        for token in range(network.first_token[piece], network.end_token[piece]):
+        for token in range(network.first_token[last], network.end_token[last]):
             if not network.token_chain[token]:
-                i = network.token_of[network.token_piece[token]][1]
-                plain, chained = expf(logits[token]), 0 if i == NO_TOKEN else expf(logits[i])
-                ranked.append((plain + chained, network.token_piece[token], chained > plain))
+                piece = network.token_piece[token]
+                plain = self.odds(logits, last, piece, 0)
+                chained = self.odds(logits, last, piece, 1)
+                ranked.append((plain + chained, piece, chained > plain))
         ranked.sort(reverse=True)
+        if len(ranked) > 1 and ranked[0][1] == last and self.goes_on[n_pieces - 1] < 0.5:
+            ranked[0], ranked[1] = ranked[1], ranked[0]
         return ranked
+
+    cdef inline float odds(self, const float* logits, int last, int piece, int chain) noexcept:
+        cdef int token = self.network.token_of[piece][chain]
+        if self.network.first_token[last] <= token < self.network.end_token[last]:
+            return expf(logits[token])
+        return 0

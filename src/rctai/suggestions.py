@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from rctai._geometry import PIECE_LIMIT
+from rctai._geometry import PIECE_LIMIT, Layout
 from rctai._lstm import Reader
 from rctai.errors import RctaiError
 from rctai.model import Model
@@ -35,6 +35,9 @@ def suggest(
 ) -> list[Suggestion]:
     """The likeliest `k` pieces that fit at the open end, best first.
 
+    One more of the same piece drops to second place once most people would have ended the run,
+    so that always taking the first gives a usual station and lift, not endless ones.
+
     There are fewer if fewer fit, and none on a closed circuit. An empty track gets a station.
     `warn=False` skips the test runs, which take most of the time.
     """
@@ -45,17 +48,14 @@ def suggest(
     found: list[Suggestion] = []
     if len(track) == PIECE_LIMIT:
         return found
-    # Trying pieces out changes a track for a moment, so that is done on a copy.
-    scratch = track.copy()
-    for probability, piece, chain in _reader((model or Model.default()).network).rank(
-        scratch.layout
-    ):
+    ranked = _reader((model or Model.default()).network).rank(track.layout)
+    for probability, piece, chain in ranked:
         element = _element(piece, chain)
-        if not scratch.why_not(element):
+        if not track.why_not(element):
             found.append(Suggestion(element, probability))
             if len(found) >= k:
                 break
-    return _with_warnings(scratch, found) if warn else found
+    return _with_warnings(track, found) if warn else found
 
 
 def _with_warnings(track: Track, suggestions: list[Suggestion]) -> list[Suggestion]:
@@ -63,7 +63,9 @@ def _with_warnings(track: Track, suggestions: list[Suggestion]) -> list[Suggesti
         return suggestions  # it cannot be ridden
     train = track.rules.trains[0]
     core = simulator(track.rules, train, longest_train(track, train), track.rules.lift_speeds[0])
-    layout, end = track.layout, len(track)
+    layout, end = Layout(track.layout.catalogue), len(track)
+    for element in track:
+        layout.push(*element)
 
     def warning(element: Element) -> str | None:
         # A climb has to end, so the train must also manage the quickest way to level out.
@@ -89,8 +91,6 @@ def _way_to_level(rules: Rules, joint: Joint) -> tuple[int, ...]:
     if not joint.pitch.startswith("up"):
         return ()
     gentler = "up25" if joint.pitch == "up60" else "level"
-    options = (PIECES[i] for i in sorted(rules.pieces))
-    best = min(
-        (p for p in options if p.start == joint and p.end.pitch == gentler), key=lambda p: p.dz
-    )
+    options = (p for p in PIECES if p.id in rules.pieces and p.start == joint)
+    best = min((p for p in options if p.end.pitch == gentler), key=lambda p: p.dz)
     return best.id, *_way_to_level(rules, best.end)

@@ -16,7 +16,7 @@ from rctai.corpus import Example, folds, of_type
 from rctai.errors import ModelError
 from rctai.evaluation import evaluate
 from rctai.keras_lstm import BLANK, KerasLstm, Tensor, keras, tf
-from rctai.model import Floats, Model, geometry, weight_shapes
+from rctai.model import Floats, Model, geometry, vocabulary, weight_shapes
 from rctai.pieces import PIECES
 from rctai.rides import RIDE_TYPES, WOODEN, RideType, rules_of
 

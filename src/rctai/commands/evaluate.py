@@ -33,8 +33,6 @@ def command(
     if as_json:
         click.echo(json.dumps(score._asdict()))
         return
-    click.echo(
-        f"Rides:       {score.rides} ({score.pieces} pieces scored, {score.skipped} skipped)"
-    )
+    click.echo(f"Rides:       {score.rides} ({score.pieces} pieces, {score.skipped} skipped)")
     click.echo(f"Perplexity:  {score.perplexity:.2f}")
     click.echo(f"In top five: {score.top5:.1%}")
