@@ -256,8 +256,8 @@ cdef int coarse(double value, double unit, int highest=255, int lowest=0) noexce
 
 
 cdef bytes object_name(str name):
-    if len(name) > 8:
-        raise DesignError(f"an object's name has at most 8 letters, unlike {name[:20]!r}")
+    if len(name) > 8 or max(name, default="") > "\xff":
+        raise DesignError(f"an object's name is up to 8 letters of Latin-1, not {name[:20]!r}")
     return name.ljust(8).encode("latin-1")
 
 

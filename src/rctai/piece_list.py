@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable
 
 from rctai._geometry import PIECE_LIMIT
-from rctai._td6 import parse
+from rctai.design import Design
 from rctai.errors import RctaiError, TrackError
 from rctai.files import StrPath, read_file
 from rctai.pieces import Element
-from rctai.td6 import SUFFIXES
+from rctai.td6 import SUFFIXES, design_name, load
 from rctai.track import Track
 
 DRAFT_VERSION = 1
@@ -53,17 +53,22 @@ def is_design_file(path: StrPath) -> bool:
     return os.fspath(path).lower().endswith(SUFFIXES)
 
 
-def open_track(path: StrPath) -> Track:
-    """Opens a design, a draft or a piece list. The pieces need not join or close."""
+def open_design(path: StrPath) -> Design:
+    """Loads a design, or makes a bare wooden one of a draft or a piece list."""
+    if is_design_file(path):
+        return load(path)
     try:
         data = read_file(path)
-        if is_design_file(path):
-            return Track.from_design(parse(data))
         text = data.decode(json.detect_encoding(data), "replace")
         if "\0" in text:
             raise TrackError("it is not text, and a design's name ends in .td6")
         if not (elements := parse_pieces(text)):
             raise TrackError("it lists no pieces")
-        return Track(elements)
     except RctaiError as error:
-        raise type(error)(f"{os.fspath(path)}: {error}") from None
+        raise TrackError(f"{os.fspath(path)}: {error}") from None
+    return Design(elements=elements, name=design_name(path))
+
+
+def open_track(path: StrPath) -> Track:
+    """The track of a design, a draft or a piece list. Its pieces need not join or close."""
+    return Track.from_design(open_design(path))

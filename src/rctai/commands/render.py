@@ -17,12 +17,12 @@ from rctai.commands._skipping import skipping_bad_files
 @click.option("--view", type=click.IntRange(0, 3), help="Turn the ride by this many quarters.")
 @click.option("--overwrite", is_flag=True, help="Replace the picture if it exists.")
 def command(files: tuple[Path, ...], out: Path | None, view: int | None, overwrite: bool) -> None:
-    """Draw a design, or a contact sheet of several files or a folder.
+    """Draw a design or a draft, or a contact sheet of several files or a folder.
 
     With --out NAME.html, write a gallery to sort and filter them instead.
     """
     from rctai.pictures.pages import drawable_designs, render
-    from rctai.td6 import load
+    from rctai.piece_list import open_design
 
     out = out or Path(f"{files[0].resolve().stem}.png")
     with skipping_bad_files() as skip:
@@ -31,7 +31,7 @@ def command(files: tuple[Path, ...], out: Path | None, view: int | None, overwri
 
             write_gallery(files, out, overwrite=overwrite, progress=True, on_error=skip)
         elif len(files) == 1 and not files[0].is_dir():
-            render(load(files[0]), out, view=view, overwrite=overwrite)
+            render(open_design(files[0]), out, view=view, overwrite=overwrite)
         else:
             designs = (design for _, design in drawable_designs(files, skip))
             render(designs, out, view=view, overwrite=overwrite)

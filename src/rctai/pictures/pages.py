@@ -17,9 +17,10 @@ from rctai.pictures import palette
 from rctai.pictures.canvas import Box, Canvas
 from rctai.pictures.curves import Curve, track_curve
 from rctai.pictures.isometric import best_view, ride_scene
-from rctai.pictures.panels import draw_plan, draw_stats
+from rctai.pictures.panels import draw_graphs, draw_plan, draw_stats
 from rctai.pieces import PIECES
 from rctai.rides import RIDE_TYPES
+from rctai.simulation import Outcome, Run, simulate
 from rctai.td6 import OnError, scan
 
 MAX_HEIGHT = 512  # steps; twice what the game's map holds
@@ -27,6 +28,12 @@ MAX_ON_SHEET = 100
 CARD_SIZE = 600, 420
 
 _WIDTH, _VIEW_WIDTH, _VIEW_HEIGHT, _GRAPHS_HEIGHT, _MARGIN = 1600, 1220, 840, 220, 28
+_SOURCES = {
+    Outcome.COMPLETED: "From a test run on bare land",
+    Outcome.STALLED: "Unrated: the train stalls",
+    Outcome.ROLLED_BACK: "Unrated: the train rolls back",
+    Outcome.OPEN_END: "Unrated: the track is unfinished",
+}
 
 
 def why_undrawable(design: Design) -> str | None:
@@ -69,10 +76,18 @@ def _title(design: Design, longest: int) -> str:
     return title if len(title) <= longest else title[: longest - 3] + "..."
 
 
+def _test_run(design: Design) -> Run | None:
+    try:
+        run = simulate(design, trace=True)
+    except RctaiError:  # a ride type, piece or train that is not modelled
+        return None
+    return run if run.trace and len(run.trace.seconds) > 1 else None
+
+
 def poster(design: Design, view: int | None = None) -> Canvas:
     curve = _curve(design)
-    stats = design.stats
-    canvas = Canvas(_WIDTH, _VIEW_HEIGHT, palette.CARD)
+    run = _test_run(design)
+    canvas = Canvas(_WIDTH, _VIEW_HEIGHT + (_GRAPHS_HEIGHT if run else 0), palette.CARD)
     sky = Box(0, 0, _VIEW_WIDTH, _VIEW_HEIGHT)
     canvas.rectangle(sky, palette.SKY)
     _draw_view(canvas, Box(0, 56, sky.width, sky.height - 56).inset(_MARGIN), design, curve, view)
@@ -80,8 +95,15 @@ def poster(design: Design, view: int | None = None) -> Canvas:
     kind = f"{RIDE_TYPES[design.ride_type].title}, {len(design.elements)} pieces"
     canvas.text(kind, _MARGIN, 76, 17, palette.FAINT_INK)
     side = Box(_VIEW_WIDTH, 0, _WIDTH - _VIEW_WIDTH, _VIEW_HEIGHT).inset(_MARGIN)
-    draw_stats(canvas, side, stats)
-    draw_plan(canvas, Box(side.x, 330, side.width, side.y + side.height - 330), design, curve)
+    stats, source = design.stats, "As saved in the file"
+    if run:
+        source = _SOURCES[run.outcome]
+        size = stats if stats.tiles_x else run.stats  # only the file's counts the doors
+        stats = run.stats._replace(tiles_x=size.tiles_x, tiles_y=size.tiles_y)
+    if run and run.trace:
+        draw_graphs(canvas, Box(0, _VIEW_HEIGHT, _WIDTH, _GRAPHS_HEIGHT), run.trace)
+    draw_stats(canvas, side, stats, source)
+    draw_plan(canvas, Box(side.x, 340, side.width, side.y + side.height - 340), design, curve)
     return canvas
 
 

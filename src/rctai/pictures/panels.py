@@ -9,6 +9,7 @@ from rctai.design import Design, Stats
 from rctai.pictures import palette
 from rctai.pictures.canvas import Box, Canvas, Colour
 from rctai.pictures.curves import Curve, Floats
+from rctai.simulation import Trace
 
 _LOW_TO_HIGH = np.array([(150, 205, 190), (58, 140, 190), (70, 44, 130)])
 _RATING_COLOURS = {
@@ -18,7 +19,7 @@ _RATING_COLOURS = {
 }
 
 
-class Series(NamedTuple):
+class _Series(NamedTuple):
     label: str
     colour: Colour
     values: Floats
@@ -54,7 +55,7 @@ def draw_plan(canvas: Canvas, box: Box, design: Design, curve: Curve) -> None:
             canvas.line(casings[i], palette.CARD, 0.8 * scale)
 
 
-def draw_stats(canvas: Canvas, box: Box, stats: Stats) -> None:
+def draw_stats(canvas: Canvas, box: Box, stats: Stats, source: str) -> None:
     y = box.y
     for (label, colour), value in zip(_RATING_COLOURS.items(), stats[:3], strict=True):
         canvas.text(label, box.x, y + 18, 17, palette.INK)
@@ -75,6 +76,7 @@ def draw_stats(canvas: Canvas, box: Box, stats: Stats) -> None:
         x, baseline = box.x + column * box.width / 2.8, y + 30 + row * 58
         canvas.text(text, x, baseline, 22, palette.INK)
         canvas.text(label, x, baseline + 19, 13, palette.FAINT_INK)
+    canvas.text(source, box.x, y + 138, 13, palette.FAINT_INK)
 
 
 def _ticks(low: float, high: float) -> Floats:
@@ -86,7 +88,7 @@ def _ticks(low: float, high: float) -> Floats:
     return ticks + 0.0  # no minus sign on zero
 
 
-def draw_graph(canvas: Canvas, box: Box, along: Floats, unit: str, lines: Sequence[Series]) -> None:
+def _draw_graph(canvas: Canvas, box: Box, along: Floats, lines: Sequence[_Series]) -> None:
     plot = Box(box.x + 28, box.y + 28, box.width - 32, box.height - 46)
     ticks = _ticks(min(0, *(s.values.min() for s in lines)), max(s.values.max() for s in lines))
     span, page_span = (ticks[0], ticks[-1]), (plot.y + plot.height, plot.y)
@@ -94,11 +96,34 @@ def draw_graph(canvas: Canvas, box: Box, along: Floats, unit: str, lines: Sequen
         canvas.line([plot.x, y, plot.x + plot.width, y], palette.RULE, 1)
         canvas.text(f"{tick:g}", plot.x - 7, y + 4, 12, palette.FAINT_INK, "end")
     per_unit = plot.width / max(along[-1], 1)
-    for tick in _ticks(0, along[-1] * 0.8):
+    for tick in _ticks(0, along[-1]):
         if tick <= along[-1]:
             x, y = plot.x + tick * per_unit, box.y + box.height
-            canvas.text(f"{tick:g} {unit}", x, y, 12, palette.FAINT_INK, "middle")
+            canvas.text(f"{tick:g} m", x, y, 12, palette.FAINT_INK, "middle")
     for index, (label, colour, values) in enumerate(lines):
         canvas.text(label, box.x + 100 * index, box.y + 12, 16, colour)
         xy = np.column_stack([plot.x + along * per_unit, np.interp(values, span, page_span)])
         canvas.line(xy.ravel().tolist(), colour, 2)
+
+
+def _smooth(values: Floats, n_ticks: int) -> Floats:
+    padded = np.pad(values, n_ticks // 2, "edge")
+    return np.convolve(padded, np.full(n_ticks, 1 / n_ticks), "valid")
+
+
+def draw_graphs(canvas: Canvas, box: Box, trace: Trace) -> None:
+    """Height, speed and G forces along the ride, side by side."""
+    graphs = [
+        [_Series("Height, m", (46, 140, 84), _smooth(trace.height, 9))],
+        [_Series("Speed, mph", (36, 110, 200), trace.speed)],
+        [
+            _Series("Vertical G", (208, 64, 56), _smooth(trace.vertical_g, 5)),
+            _Series("Lateral G", (130, 90, 180), _smooth(trace.lateral_g, 5)),
+        ],
+    ]
+    every = slice(None, None, 1 + len(trace.speed) // 4000)
+    width = box.width / len(graphs)
+    for index, lines in enumerate(graphs):
+        thinned = [line._replace(values=line.values[every]) for line in lines]
+        frame = Box(box.x + index * width, box.y, width, box.height).inset(24)
+        _draw_graph(canvas, frame, trace.distance[every], thinned)
