@@ -38,13 +38,18 @@ def write_file(path: StrPath, data: bytes, overwrite: bool = False) -> None:
     if not overwrite:
         refuse_to_replace(path)
     # A name of its own keeps this write apart from any other, and from one that was killed.
-    part = f".rctai-{os.urandom(6).hex()}.part"
+    part = Path(path).parent / f".rctai-{os.urandom(6).hex()}.part"
     try:
-        with atomic_save(os.fspath(path), overwrite=overwrite, part_file=part) as file:
+        with atomic_save(os.fspath(path), overwrite=overwrite, part_file=part.name) as file:
             file.write(data)
     except OSError as error:
-        code = error.errno or errno.EIO
-        raise OSError(code, os.strerror(code), os.fspath(path)) from error
+        if overwrite or error.errno not in (errno.EPERM, errno.ENOTSUP):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from error
+        # Refusing to replace takes a hard link, which a memory stick lacks. We have just looked.
+        write_file(path, data, overwrite=True)
+    finally:
+        with contextlib.suppress(OSError):  # atomic_save leaves it behind when the disk is full
+            part.unlink()
 
 
 def write_new_file(path: Path, data: bytes) -> Path:

@@ -55,6 +55,7 @@ def names(page):
 
 def test_the_page_shows_pictures_and_names_as_text(page):
     assert names(page) == ["Wild", MARKUP, "Steel"]
+    page.execute_script("for (const image of document.images) image.loading = 'eager'")
     widths = (
         "return Promise.all([...document.images].map(i => i.decode().then(() => i.naturalWidth)))"
     )

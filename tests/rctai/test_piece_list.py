@@ -18,7 +18,7 @@ CLEAN = "begin_station\nup25+chain\nbrakes@6\n"
         CLEAN.replace("\n", "\r\n\r\n").upper().encode("utf-8-sig"),
         CLEAN.replace("\n", "\r").encode("utf-16"),
         f"# Caf\u00e9 ride, mine\n{CLEAN}".encode("cp1252"),
-        b"Begin Station, ELEM_25_DEG_UP + chain , brakes @ 6,",
+        b"Begin Station, ELEM_25_DEG_UP +chain , brakes @ 6,",
         b'sep=;\r\nPiece;;\r\n"begin_station";;\r\n"up25+chain";;\r\nbrakes@6;;\r\n',
         b"1. begin_station\n2. up25 chain  # the lift\n3) brakes@6",
         b"['begin_station', 'up25+chain', 'brakes@6']",

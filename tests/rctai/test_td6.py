@@ -1,6 +1,8 @@
+import errno
 import json
 import pickle
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -182,3 +184,9 @@ def test_a_write_that_fails_half_way_leaves_the_old_file_alone(tmp_path):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+def test_saving_works_on_a_disk_without_hard_links(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.link", Mock(side_effect=PermissionError(errno.EPERM, "no links")))
+    small_ride().save(tmp_path / "ride.td6")
+    assert [rctai.load(path) for path in tmp_path.iterdir()] == [small_ride()]
