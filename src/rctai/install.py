@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rctai.design import MAZE, TD7
-from rctai.files import StrPath, read_file, write_new_file
+from rctai.files import StrPath, read_file, write_file, write_new_file
 from rctai.game_folders import openrct2_folder
 from rctai.rides import RIDE_TYPES
 from rctai.td6 import OnError, scan, warn
@@ -41,6 +41,18 @@ def install(
         path = write_new_file(_subfolder(user_folder, "track") / name, read_file(source))
         installed.append(Installed(source, path, _menu(design.ride_type)))
     return installed
+
+
+def install_plugin(user_folder: StrPath | None = None) -> Path:
+    """Puts the suggestions plugin in the game's plugin folder."""
+    from rctai.openrct2.plugin import plugin_source
+
+    path, source = _subfolder(user_folder, "plugin") / "rctai.js", plugin_source().encode()
+    if not path.exists():
+        write_file(path, source)
+    elif path.read_bytes() != source:  # a second copy under another name would run as well
+        raise FileExistsError(f"{path} is another version; delete it, then install again")
+    return path
 
 
 def report(installed: Sequence[Installed]) -> str:

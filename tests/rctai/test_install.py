@@ -66,3 +66,12 @@ def test_a_bad_file_is_reported_and_the_rest_go_in(home):
     result = install(home / "bad.td6", home / "good.td6", "--user-folder", home / "portable")
     assert (result.exit_code, "bad.td6" in result.stderr) == (1, True)
     assert [path.name for path in (home / "portable/track").iterdir()] == ["good.td6"]
+
+
+def test_the_plugin_goes_in_once_and_an_edited_copy_is_kept(home):
+    plugin = home / ".config/OpenRCT2/plugin/rctai.js"
+    assert [install("--plugin").exit_code for _ in range(2)] == [0, 0]
+    assert "registerPlugin" in plugin.read_text("utf-8")
+    plugin.write_text("// mine")
+    assert "delete it" in install("--plugin").stderr
+    assert plugin.read_text() == "// mine"

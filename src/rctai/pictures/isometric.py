@@ -199,10 +199,12 @@ class _Ride:
         self.scene.lines(a, b, colour[tied] * 0.7, 0.045)
 
     def add_timber_track(self) -> None:
+        seen_from_below = (nearness(self.up) < 0) & self.is_track
         self.ribbon((0.36, -0.05), (-0.36, -0.05), self.supports * 0.35 + (86, 62, 38))
         self.ties((0.36, 0), (-0.36, 0), self.supports * 0.3 + (162, 136, 98), 0.085)
         for side in (1, -1):
             self.rail(0.37 * side, 0.01, self.main, 0.13)
+            self.rail(0.37 * side, -0.08, self.main * 0.8, 0.12, seen_from_below)
             self.rail(0.17 * side, 0.06, self.rails, 0.075)
 
     def add_columns(self) -> None:
