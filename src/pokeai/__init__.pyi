@@ -4,3 +4,5 @@ from .emulator import Emulator as Emulator
 from .errors import RomError as RomError
 from .errors import SaveError as SaveError
 from .errors import BattleError as BattleError
+from .grid import Grid as Grid
+from .grid import Side as Side

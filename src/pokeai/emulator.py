@@ -78,10 +78,10 @@ class Emulator(Bus):
                 self._retro: Any = retro.RetroEmulator(str(path))
             except RuntimeError as error:
                 raise RomError(f"the emulator would not start: {error}") from error
-        core = ctypes.CDLL(str(next(Path(retro.core_path()).glob("mgba_libretro.*"))))
+        self._core: Any = ctypes.CDLL(str(next(Path(retro.core_path()).glob("mgba_libretro.*"))))
         set_environment, reset = (
             ctypes.cast(function, ctypes.c_void_p).value or 0
-            for function in (core.retro_set_environment, core.retro_reset)
+            for function in (self._core.retro_set_environment, self._core.retro_reset)
         )
         self._attach(set_environment, reset, max(draw_every, 1) - 1)
         #: The buttons held on each frame so far.
@@ -131,7 +131,11 @@ class Emulator(Bus):
 
     def get_state(self) -> bytes:
         """Everything but the battery save, in mGBA's raw format."""
-        return bytes(self._retro.get_state())
+        # The core skips unused fields, which stable-retro's own call leaves full of stale memory.
+        state = ctypes.create_string_buffer(saves.STATE_SIZE)
+        if not self._core.retro_serialize(state, ctypes.c_size_t(len(state))) & 0xFF:
+            raise PokeaiError("this stable-retro has another mGBA core than the one we know, 0.7")
+        return state.raw
 
     def set_state(self, state: bytes) -> None:
         """Takes a raw state, from `get_state` or `pokeai.saves.read_state`."""
@@ -148,7 +152,7 @@ class Emulator(Bus):
     def close(self) -> None:
         self._detach()
         self._hooks.clear()
-        self._retro = _Closed()
+        self._retro = self._core = _Closed()
 
     def __enter__(self) -> Self:
         return self

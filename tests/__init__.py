@@ -1,0 +1,1 @@
+"""A regular package, so that the `tests` which w9-pathfinding installs cannot shadow it."""
