@@ -19,7 +19,10 @@ _WATER = ("flume", "rapids", "splash", "rafts", "boat", "submarine", "dinghy", "
 _ROAD = ("karts", "car_ride", "golf", "ghost", "trucks", "helicopters", "bobsleigh")
 
 _RAIL_HEIGHT = 0.2  # above a piece's base
-_STOREY = 0.75  # of a timber frame
+_STOREY = 0.75  # of a support
+_MOST_STOREYS = (
+    20_000  # in one picture; past that they grow taller, and are too small to see anyway
+)
 _VERGE = 2  # tiles of grass around the track
 _BEHIND_ALL = -1e9
 _SUNWARD = np.array([0.02, -0.02, 0])
@@ -44,6 +47,17 @@ def _plot_rows(tiles: NDArray[np.intp]) -> NDArray[np.intp]:
         filled = np.minimum(np.maximum.accumulate(reach), np.maximum.accumulate(reach[::-1])[::-1])
         edges.append(sign * (filled + _VERGE))
     return np.column_stack([xs, *edges])
+
+
+def _storeys(tops: Floats) -> tuple[NDArray[np.intp], Floats, float]:
+    """Cuts supports into short lengths, which sort by depth as a tall one cannot.
+
+    Returns the support and the floor of each length, and their common height.
+    """
+    rise = max(_STOREY, float(tops.sum()) / _MOST_STOREYS)
+    counts = np.ceil(tops.clip(0) / rise).astype(int)
+    support = np.repeat(np.arange(len(tops)), counts)
+    return support, (np.arange(len(support)) - (counts.cumsum() - counts)[support]) * rise, rise
 
 
 def ride_scene(design: Design, curve: Curve, view: int) -> Scene:
@@ -151,13 +165,13 @@ class _Ride:
 
     def _headroom(self, feet: NDArray[np.intp]) -> Floats:
         """For each foot, the height of the highest track that passes under it, or -1."""
-        tiles: dict[tuple[int, int], list[int]] = {}
+        tiles: dict[tuple[int, int], dict[int, int]] = {}  # one point for each step of height
         cells = [(x, y) for x, y in np.rint(self.points[:, :2]).astype(int).tolist()]
-        for index, cell in enumerate(cells):
-            tiles.setdefault(cell, []).append(index)
         z, below = self.points[:, 2].tolist(), []
+        for index, cell in enumerate(cells):
+            tiles.setdefault(cell, {})[round(z[index] / STEP)] = index
         for foot in feet.tolist():
-            others = (z[i] for i in tiles[cells[foot]] if abs(i - foot) > 12)
+            others = (z[i] for i in tiles[cells[foot]].values() if abs(i - foot) > 12)
             below.append(max((h for h in others if h < z[foot] - 0.5), default=-1))
         return np.array(below, float)
 
@@ -168,11 +182,10 @@ class _Ride:
         sides = [self.at(side, -0.1)[feet] for side in (0.3, -0.3)]
         under = self._headroom(feet)
         tops = np.where(upright[feet], np.minimum(*(side[:, 2] for side in sides)), 0)
-        bent, storey = np.nonzero(np.arange(tops.max() / _STOREY + 1) * _STOREY < tops[:, None])
-        floor = storey * _STOREY
+        bent, floor, rise = _storeys(tops)
         # Only the posts go past a track that runs beneath.
-        clear = (floor + _STOREY <= under[bent]) | (floor > under[bent] + 0.4) | (under[bent] < 0)
-        is_top = floor + _STOREY >= tops[bent]
+        clear = (floor + rise <= under[bent]) | (floor > under[bent] + 0.4) | (under[bent] < 0)
+        is_top = floor + rise >= tops[bent]
         following = np.minimum(bent + 1, len(feet) - 1)
         linked = clear & (floor < tops[following])
         # Lower storeys lie in shade, and so does the far side.
@@ -185,16 +198,16 @@ class _Ride:
         for side, near in zip(sides, (is_near, ~is_near), strict=True):
             lit = colour * np.where(near, 1.0, 0.74)[:, None]
             foot = post(side, bent, floor)
-            head = post(side, bent, np.where(is_top, np.inf, floor + _STOREY))
+            head = post(side, bent, np.where(is_top, np.inf, floor + rise))
             self.scene.lines(foot, head, lit, 0.075)
-            ledger = linked & (storey > 0)
+            ledger = linked & (floor > 0)
             self.scene.lines(
                 foot[ledger], post(side, following, floor)[ledger], lit[ledger] * 0.9, 0.05
             )
             brace = linked & near & (bent % 2 == 0)
-            across = post(side, following, floor + _STOREY)
+            across = post(side, following, floor + rise)
             self.scene.lines(foot[brace], across[brace], lit[brace] * 0.84, 0.04)
-        tied = clear & (storey > 0)
+        tied = clear & (floor > 0)
         a, b = (post(side, bent[tied], floor[tied]) for side in sides)
         self.scene.lines(a, b, colour[tied] * 0.7, 0.045)
 
@@ -209,16 +222,16 @@ class _Ride:
 
     def add_columns(self) -> None:
         feet = self.index[2::6]
-        stands = (self.up[feet, 2] * (-1 if self.hangs else 1) > 0.3) & self.is_track[feet]
+        stands = (abs(self.up[feet, 2]) > 0.3) & self.is_track[feet]
         feet = feet[stands & ((self._headroom(feet) < 0) | (feet % 12 == 2))]
         tops = self.at(0, -0.15)[feet]
-        if self.hangs:  # from an arm, clear of the train
-            arms = tops + 0.5 * unit(self.left[feet] * (1, 1, 0))
-            self.scene.lines(tops, arms, self.supports[feet], 0.11)
-            tops = arms
-        column, level = np.nonzero(np.arange(tops[:, 2].max(initial=0)) < tops[:, 2:])
+        hung = self.up[feet, 2] < 0  # from an arm, clear of the train
+        arms = tops[hung] + 0.5 * unit(self.left[feet[hung]] * (1, 1, 0))
+        self.scene.lines(tops[hung], arms, self.supports[feet[hung]], 0.11)
+        tops[hung] = arms
+        column, level, rise = _storeys(tops[:, 2])
         a = np.column_stack([tops[column, :2], level])
-        b = np.column_stack([tops[column, :2], np.minimum(level + 1.02, tops[column, 2])])
+        b = np.column_stack([tops[column, :2], np.minimum(level + rise * 1.02, tops[column, 2])])
         colours = self.supports[feet[column]]
         self.scene.lines(a, b, colours * 0.72, 0.16)
         self.scene.lines(a + _SUNWARD, b + _SUNWARD, colours, 0.08, nearness(a + b) / 2)
