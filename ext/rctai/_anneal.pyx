@@ -131,11 +131,12 @@ cdef class Annealer:
         if not same_pose(pose, plan.site.goal):
             raise ValueError("the track does not reach the goal")
 
-    cdef void run(self) noexcept nogil:
+    cdef bint run(self) noexcept nogil:
         cdef const Schedule* schedule = &self.schedule
         cdef Edit edit
         cdef float temperature
-        self.stops[0].draft, self.stops[0].n_cells = self.plan.start, self.plan.site.standing.n_cells
+        self.stops[0].draft = self.plan.start
+        self.stops[0].n_cells = self.plan.site.standing.n_cells
         self.stops[0].n_faults, self.stops[0].surprise = 0, 0
         self.grids[0] = self.plan.site.standing.grid
         memcpy(self.cells, self.plan.site.standing.cells, self.stops[0].n_cells * sizeof(Cell))
@@ -143,7 +144,7 @@ cdef class Annealer:
         self.best = self.last_proved = -INFINITY
         edit.start = edit.end = edit.n_steps = 0
         if not self.refresh(0):
-            return
+            return False
         self.score = -1e6
         self.consider(&edit, 0)
         while self.work < schedule.work:
@@ -152,6 +153,7 @@ cdef class Annealer:
                 temperature = schedule.hot * powf(schedule.cold / schedule.hot,
                                                   <float>self.work / schedule.work)
                 self.consider(&edit, temperature * logf(random_unit(&self.rng)))
+        return True
 
     cdef inline float* state_at(self, int row) noexcept nogil:
         return self.states + row * self.network.state_size
@@ -167,7 +169,7 @@ cdef class Annealer:
         cdef const PieceShape* shapes = self.plan.shapes
         cdef const Join* join = NULL
         cdef uint64_t* rng = &self.rng
-        cdef int i, at = random_below(rng, self.n_steps), reach, offset
+        cdef int i, at = random_below(rng, self.n_steps), reach, offset, _
         cdef Pose pose = self.stops[at].draft.pose
         edit.start, edit.n_steps = at, 0
         if self.schedule.scatter_chain and random_below(rng, 64) == 0:
@@ -177,7 +179,7 @@ cdef class Annealer:
         if self.is_fixed(at) and at and self.is_fixed(at - 1):
             return False
 
-        for i in range(random_below(rng, 1 + random_below(rng, MAX_WALK + 1))):
+        for _ in range(<int>random_below(rng, 1 + random_below(rng, MAX_WALK + 1))):
             if not self.add(edit, &pose, self.random_step(edit, pose)):
                 return False
         if random_below(rng, 3) == 0:
@@ -186,7 +188,7 @@ cdef class Annealer:
                 at += 1
             if at > edit.start + REACH:
                 return False
-            for i in range(1 + random_below(rng, MAX_CARRY)):
+            for _ in range(1 + <int>random_below(rng, MAX_CARRY)):
                 if at >= self.n_steps or not self.add(edit, &pose, self.steps[at]):
                     return False
                 at += 1
@@ -210,9 +212,9 @@ cdef class Annealer:
 
     cdef inline Step random_step(self, const Edit* edit, Pose pose) noexcept nogil:
         """Half the time, a piece that the track has somewhere already: it suits this coaster."""
-        cdef int i, piece = self.stops[edit.start].draft.piece
+        cdef int i, _, piece = self.stops[edit.start].draft.piece
         if random_below(&self.rng, 2):
-            for i in range(6):
+            for _ in range(6):
                 i = random_below(&self.rng, self.n_steps)
                 if (self.plan.shapes[self.steps[i].piece].start_joint == pose.joint
                         and not self.is_fixed(i)):
@@ -294,7 +296,7 @@ cdef class Annealer:
         expected.nausea += self.bias.nausea
         cdef float trouble = (FAULT_PENALTY * stop.n_faults
                               + OVERSHOOT_PENALTY * self.plan.overshoot(&stop.draft, expected))
-        cdef float score = self.plan.merit(ratings) - trouble
+        cdef float score = self.plan.merit(&stop.draft, ratings) - trouble
         if score + looks - self.score < allowed_loss:
             return
 
@@ -310,9 +312,10 @@ cdef class Annealer:
         # 4. The proof, if this could be the best yet.
         cdef float total = score + looks + self.looks_now()
         if not trouble and total > self.last_proved + 1:
-            if not self.prove(n, ratings, total - ratings.excitement) and self.n_bests:
+            if self.prove(n, ratings, total - ratings.excitement):
+                self.last_proved = total
+            elif self.n_bests:
                 return
-            self.last_proved = total
         self.steps, self.trial, self.n_steps, self.score = self.trial, self.steps, n, score
         self.refresh(edit.start)
 
@@ -409,13 +412,17 @@ def anneal(Plan plan not None, Joins joins not None, Simulator simulator not Non
            uint64_t seed):
     """Edits the (id, flags) that lead from a plan's standing track to its goal.
 
-    Returns the last few tracks that were each the best so far, best first.
+    Returns the last few tracks that were each the best so far, best first, or None if the coarse
+    ride rejects the first.
     """
     cdef Annealer annealer = Annealer(plan, joins, simulator, pieces, schedule, seed)
     cdef Step* steps
     cdef int i, slot
+    cdef bint rides
     with nogil:
-        annealer.run()
+        rides = annealer.run()
+    if not rides:
+        return None
     found = []
     for i in range(annealer.n_bests - 1, max(annealer.n_bests - N_BESTS, 0) - 1, -1):
         slot = i % N_BESTS

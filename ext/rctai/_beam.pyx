@@ -31,6 +31,7 @@ cdef enum:
     MAX_WIDTH = 2048
     N_ENDINGS = 8
     N_CROWD_SLOTS = 1024
+    OPENING = 10  # pieces that get more noise, so that coasters on one site start out apart
     NO_NODE = -1
 
 WIDTH_LIMIT = MAX_WIDTH
@@ -143,12 +144,15 @@ cdef class Beam:
         """Tries every likely piece on every draft, and leaves the best in `ranks`, best first."""
         cdef Candidate* trial
         cdef const Draft* draft
-        cdef float surprise, floor, score
+        cdef float surprise, floor, noise, score
         cdef int i, row, token, piece, flags, spare = self.pool_size
         for i in range(self.pool_size):
             self.ranks[i] = Rank(-INFINITY, i)
         for row in range(self.n_rows):
             draft = &self.now.drafts[row]
+            noise = self.plan.tastes.noise
+            if draft.n_added < OPENING:
+                noise = self.plan.tastes.opening_noise
             floor = UNTHINKABLE
             if self.n_rows < self.width or self.plan.unmet_quota(draft) >= 0:
                 floor = -INFINITY
@@ -174,7 +178,7 @@ cdef class Beam:
                 if same_pose(trial.draft.pose, self.plan.site.goal):
                     self.note_ending(trial)
                     continue
-                trial.past += self.plan.tastes.noise * gumbel(&self.rng)
+                trial.past += noise * gumbel(&self.rng)
                 score = trial.past + self.plan.promise(&trial.draft)
                 if score > self.ranks[0].score:
                     spare, self.ranks[0] = self.ranks[0].candidate, Rank(score, spare)
@@ -189,7 +193,8 @@ cdef class Beam:
         if (not self.plan.ride_home(&trial.draft, &ending.ratings)
                 or self.plan.overshoot(&trial.draft, ending.ratings)):
             return
-        ending.last, ending.score = trial.node, trial.past + self.plan.merit(ending.ratings)
+        ending.last = trial.node
+        ending.score = trial.past + self.plan.merit(&trial.draft, ending.ratings)
         if ending.score > self.endings[at].score:
             while at and ending.score > self.endings[at - 1].score:
                 self.endings[at] = self.endings[at - 1]
@@ -246,8 +251,8 @@ cdef inline float gumbel(uint64_t* rng) noexcept nogil:
 
 
 cdef inline int crowd_slot(Pose pose) noexcept nogil:
-    return scramble((<uint64_t>(pose.x >> 1 & 0xFFF) << 36) + (<uint64_t>(pose.y >> 1 & 0xFFF) << 24)
-                    + ((pose.z >> 2 & 0xFFF) << 12) + pose.direction) % N_CROWD_SLOTS
+    cdef uint64_t x = pose.x >> 1 & 0xFFF, y = pose.y >> 1 & 0xFFF, z = pose.z >> 2 & 0xFFF
+    return scramble(x << 36 | y << 24 | z << 12 | pose.direction) % N_CROWD_SLOTS
 
 
 def search(Plan plan not None, int width, uint64_t seed):

@@ -98,8 +98,9 @@ cdef class Estimator:
             if coast.on_station:
                 squared = raised(squared, STATION_SPEED, before * before + 3298 * PULL / 2)
             if coast.on_brakes and before > coast.brake_speed:
-                squared = max(min(squared, coast.brake_speed * coast.brake_speed),
-                              squared - BRAKING * sample.tiles * share * count_bits(coast.on_brakes))
+                squared = max(
+                    min(squared, coast.brake_speed * coast.brake_speed),
+                    squared - BRAKING * sample.tiles * share * count_bits(coast.on_brakes))
             speed = sqrtf(max(squared, CRAWL * CRAWL))
             if piece == BLOCK_BRAKES or traits & STATION:
                 speed = max(STATION_SPEED, speed - sample.tiles * TICKS_PER_TILE / 16)

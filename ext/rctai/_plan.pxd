@@ -32,7 +32,7 @@ cdef struct Limits:  # field for field, rctai.plans.Limits
     int max_pieces
     float min_tiles, max_tiles, max_cost
     int max_intensity, max_nausea
-    int n_halvings
+    int n_halvings, max_halvings
     int max_lifts, lift_top, max_before_lift
     int max_helices_running
     float min_speed, max_lateral_g
@@ -40,8 +40,8 @@ cdef struct Limits:  # field for field, rctai.plans.Limits
 
 
 cdef struct Tastes:  # field for field, rctai.plans.Tastes
-    float likelihood, usual_surprise, noise
-    float intensity, nausea, excess, reserve
+    float likelihood, usual_surprise, noise, opening_noise
+    float big_drop, lone_loop, intensity, excess, reserve
     float head, homing
 
 
@@ -72,4 +72,4 @@ cdef class Plan:  # read-only once made
     cdef float promise(self, const Draft* draft) noexcept nogil
     cdef bint ride_home(self, Draft* draft, Ratings* ratings) noexcept nogil
     cdef float overshoot(self, const Draft* draft, Ratings ratings) noexcept nogil
-    cdef float merit(self, Ratings ratings) noexcept nogil
+    cdef float merit(self, const Draft* draft, Ratings ratings) noexcept nogil

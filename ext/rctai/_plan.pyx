@@ -23,7 +23,7 @@ from rctai._geometry cimport (
     piece_cost,
 )
 from rctai._lstm cimport NO_PARENT, advance_context, start_context
-from rctai._ratings cimport count_shortfalls, final_ratings, rate, raw_ratings
+from rctai._ratings cimport Measures, count_shortfalls, final_ratings, rate, raw_ratings
 from rctai._site cimport NO_WAY, distance_home, has_room
 
 cdef enum:
@@ -211,7 +211,7 @@ cdef class Plan:
         if ratings.intensity > limits.max_intensity + 40 or ratings.nausea > limits.max_nausea:
             return -INFINITY
         cdef float kept = tastes.reserve * share_left
-        cdef float value = self.merit(ratings) - tastes.excess * (
+        cdef float value = self.merit(draft, ratings) - tastes.excess * (
             max(0, ratings.intensity + kept * (limits.max_intensity - (400 >> limits.n_halvings))
                 - limits.max_intensity)
             + max(0, ratings.nausea + kept * (limits.max_nausea - (250 >> limits.n_halvings))
@@ -253,14 +253,22 @@ cdef class Plan:
             + max(0, ratings.nausea - limits.max_nausea)
             + 3 * max(0, draft.coast.tiles - limits.max_tiles, limits.min_tiles - draft.coast.tiles)
             + max(0, draft.cost - limits.max_cost) / 200)
-        cdef int i
+        cdef int i = count_shortfalls(&self.estimator.rating, &draft.coast.measures)
+        total += SHORTFALL_PENALTY * max(0, i - limits.max_halvings)
         for i in range(MAX_QUOTAS if self.wanted else 0):
             total += QUOTA_BONUS * max(0, self.at_least[i] - draft.counts[i])
         return total
 
-    cdef float merit(self, Ratings ratings) noexcept nogil:
+    cdef float merit(self, const Draft* draft, Ratings ratings) noexcept nogil:
+        cdef const Measures* measures = &draft.coast.measures
+        cdef int drop = measures.highest_drop
+        if measures.dropping:
+            drop = max(drop, measures.drop_top - draft.pose.z)
+        cdef int n_lone_loops = 0
+        if not draft.proximity.loop_through_loop:
+            n_lone_loops = max(0, measures.n_inversions - 1)
         return (ratings.excitement - self.tastes.intensity * ratings.intensity
-                - self.tastes.nausea * ratings.nausea)
+                + self.tastes.big_drop * drop - self.tastes.lone_loop * n_lone_loops)
 
 
 cdef inline bint crests(Plan plan, int piece) noexcept nogil:

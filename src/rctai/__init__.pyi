@@ -26,3 +26,5 @@ from .td6 import load as load
 from .td6 import scan as scan
 from .track import Problem as Problem
 from .track import Track as Track
+from .finishing import finish as finish
+from .improving import improve as improve

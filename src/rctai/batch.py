@@ -10,14 +10,14 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rctai.brief import METRES_PER_STEP, Brief
+from rctai.brief import Brief
 from rctai.design import Design
 from rctai.errors import RctaiError
 from rctai.files import StrPath, read_file, write_file
 from rctai.generation import checked_count, coasters, fresh_seed, open_model
 from rctai.livery import name_of
 from rctai.model import Model
-from rctai.simulation import with_true_stats
+from rctai.simulation import METRES_PER_STEP, with_true_stats
 from rctai.td6 import load
 from rctai.track import Track
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass, fields
 
 from rctai.errors import BriefError
 from rctai.pieces import PIECES, piece
-from rctai.rides import WOODEN, Train, rules_of
+from rctai.rides import TILE_SPACING, WOODEN, Train, rules_of
+from rctai.simulation import METRES_PER_STEP
 from rctai.styles import STYLES
 
-METRES_PER_STEP, METRES_PER_TILE = 0.75, 278912 / 65536
+METRES_PER_TILE = TILE_SPACING / 65536
 MAX_TRAINS, MAX_REQUIRED, MAX_EFFORT, MAX_BEAM_WIDTH = 6, 8, 3600, 2048
 # The limits that a player can relax, in the order that a failed search tries doing without them.
 LIMITS = (
@@ -36,7 +37,7 @@ class Brief:
     require: Sequence[str] = ()  # piece names; repeat a name to ask for more of it
     forbid: Sequence[str] = ()
     effort: float = 0.0  # about this many seconds of extra search for each coaster
-    beam_width: int = 32
+    beam_width: int = 48
     temperature: float = 1.0  # more gives more varied coasters, and less gives more likely ones
 
     def __post_init__(self) -> None:
@@ -73,6 +74,17 @@ class Brief:
     @property
     def nausea_cap(self) -> float:
         return min(self.max_nausea or STYLES[self.style].max_nausea, 99)
+
+    @property
+    def max_steps(self) -> int:
+        """The greatest height of the rails above the ground."""
+        rules = rules_of(WOODEN)
+        most = rules.max_height - rules.clearance
+        return int(min(most, (self.max_height or math.inf) / METRES_PER_STEP))
+
+    def stated_limits(self) -> list[str]:
+        """The names of the limits that the player has set."""
+        return [name for name in LIMITS if getattr(self, name)]
 
     def _set(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)

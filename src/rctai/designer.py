@@ -1,138 +1,160 @@
 """Makes one coaster to a brief: plans a site, searches it, and proves the result."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
 from rctai import _beam, livery
 from rctai._plan import Plan
-from rctai.brief import LIMITS, Brief
+from rctai.attempts import Attempt, plan_attempt
+from rctai.brief import Brief
 from rctai.design import Design, GameObject
 from rctai.errors import BriefError
 from rctai.model import Model
 from rctai.pieces import Element
-from rctai.plans import LIFT_SPEED, RULES, Limits, estimator, limits_of, quotas_of, tastes_of
+from rctai.plans import LIFT_SPEED, RULES, estimator, quotas_of, warmed
+from rctai.refining import refine, schedule_for
 from rctai.signoff import sign_off
+from rctai.stations import Setup
 from rctai.styles import STYLES
-from rctai.survey import TURNING_ROOM, Survey, site_of, survey
+from rctai.survey import site_of
 
-N_SITES = 12  # a batch shares this many layouts for each step of the ladder
-N_ATTEMPTS = 48
-DROP_THAT_COUNTS = 12  # steps; with less, the game halves all three ratings
+N_RUNGS = 48
+# Effort is counted in drafts and not by the clock, so that a seed repeats. This many take about a
+# second on one core of the machine in docs/benchmarks.md.
+DRAFTS_PER_SECOND = 2_600_000
+WIDTH_PER_SECOND = 200  # spends any effort on a dozen or so beams
 
 
-class Attempt(NamedTuple):
-    layout: Survey
-    limits: Limits
-    n_trains: int
-    width: int
-    seed: int
+class Found(NamedTuple):
+    design: Design
+    attempt: Attempt
+    body: list[Element]  # from the station to the brake run
+    retreat: float
+
+    @property
+    def excitement(self) -> float:
+        return self.design.stats.excitement
 
 
 def design_coaster(brief: Brief, model: Model, seed: int, number: int) -> Design:
     """Coaster `number` of a batch. It depends on nothing but the arguments."""
-    design = _first_success(brief, model, seed, number, N_ATTEMPTS)
-    if design is None:
+    designer = _Designer(brief, model, seed, number)
+    found = designer.first_success(N_RUNGS)
+    if found is None:
         raise BriefError(_explain_failure(brief, model))
-    return replace(design, name=livery.name_of(seed, number))
-
-
-def _first_success(
-    brief: Brief, model: Model, seed: int, number: int, n_attempts: int
-) -> Design | None:
-    rng = Random(f"coaster {seed} {number}")
-    for attempt in _attempts(brief, seed, rng, n_attempts):
-        blank = _blank_design(brief, attempt, rng)
-        _, endings = _beam.search(_plan(brief, model, attempt), attempt.width, attempt.seed)
-        for pieces, _ in endings:
-            body = map(Element._make, pieces)
-            elements = [*attempt.layout.station(), *body, *attempt.layout.brake_run()]
-            if design := sign_off(replace(blank, elements=elements), brief):
-                return design
-    return None
-
-
-def _attempts(brief: Brief, seed: int, rng: Random, n_attempts: int) -> Iterator[Attempt]:
-    """A ladder from the style's ambitions down to the humblest ride that could meet the brief."""
-    for rung in range(n_attempts):
-        retreat = rung / n_attempts
-        thrift = min(int(retreat * 4), 2) if not brief.min_length else 0
-        n_trains = brief.trains or (1 if retreat > 0.5 or "block_brakes" in brief.forbid else 2)
-        site_rng = Random(f"site {seed} {rng.randrange(N_SITES)}")
-        layout = survey(brief, site_rng, has_block=n_trains > 1, thrift=thrift)
-        if layout is None:
-            continue
-        lift, n_halvings = _lift_height(brief, layout, rng, retreat)
-        limits = limits_of(brief, layout.ground + lift)._replace(n_halvings=n_halvings)
-        if n_halvings > 1:  # too short to count as well
-            limits = limits._replace(max_tiles=min(limits.max_tiles, 84))
-        width = min(brief.beam_width * (1 + min(rung, 6) // 3), _beam.WIDTH_LIMIT)
-        yield Attempt(layout, limits, n_trains, width, rng.getrandbits(64))
-
-
-def _lift_height(brief: Brief, layout: Survey, rng: Random, retreat: float) -> tuple[int, int]:
-    """Steps above the ground, and how often the game will halve the ratings of such a ride."""
-    style = STYLES[brief.style]
-    # Measured: how high a lift can be for the search to stay under each cap with some ease.
-    gentle = min(13 + 5.5 * (brief.intensity_cap - 5.8), 13 + 11 * (brief.nausea_cap - 3.5))
-    straight = 2 * (layout.longest_side - 2 * TURNING_ROOM - 1) * style.max_lifts - layout.ground
-    height = min(
-        rng.uniform(*style.lift_tops),
-        max(gentle, DROP_THAT_COUNTS),
-        layout.ceiling - layout.ground - 1,
-        straight - 2 * rng.randrange(3),
-        (brief.max_cost or 1e9) / 330,
-        (brief.max_length or 1e9) / 22,
-    )
-    if not brief.min_length or style.max_lifts > 1:
-        height *= 1 - 0.8 * retreat * rng.random()
-    n_halvings = 0
-    if gentle < 9 or (gentle < 16 and retreat > 0.4):
-        n_halvings = 1 if brief.intensity_cap > 2.8 and brief.nausea_cap > 1.8 else 2
-        height = min(height, DROP_THAT_COUNTS - 2)
-    height = max(int(height) // 2 * 2, 2 - layout.ground)
-    return height, max(n_halvings, height < DROP_THAT_COUNTS)
-
-
-def _blank_design(brief: Brief, attempt: Attempt, rng: Random) -> Design:
-    train = brief.train_model
-    track_colours, train_colours = livery.colours(rng)
-    return Design(
-        doors=attempt.layout.doors(),
-        vehicle=GameObject.of(train),
-        trains=attempt.n_trains,
-        cars=RULES.cars_that_fit(train, attempt.layout.platform),
-        lift_speed=LIFT_SPEED,
+    if brief.effort:
+        annealing = brief.effort * STYLES[brief.style].annealing
+        found = designer.annealed(designer.best_of_many(found, brief.effort - annealing), annealing)
+    track_colours, train_colours = livery.colours(designer.rng)
+    return replace(
+        found.design,
+        name=livery.name_of(seed, number),
         track_colours=[track_colours],
         train_colours=[train_colours],
     )
 
 
-def _plan(brief: Brief, model: Model, attempt: Attempt) -> Plan:
-    layout, train = attempt.layout, brief.train_model
-    # The station and the top of the lift are blocks too, and there is one train fewer than blocks.
-    n_block_brakes = attempt.n_trains - 1
-    standing = [element.id for element in layout.brake_run() + layout.station()]
-    return Plan(
-        site_of(layout, tuple(brief.forbid)),
-        estimator(train, RULES.cars_that_fit(train, layout.platform)),
-        model.network,
-        attempt.limits,
-        tastes_of(brief),
-        quotas_of(brief, n_block_brakes, standing),
-    )
+class _Designer:
+    def __init__(self, brief: Brief, model: Model, seed: int, number: int) -> None:
+        self.brief, self.model, self.seed = brief, model, seed
+        self.rng = Random(f"coaster {seed} {number}")
+        self.n_drafts = 0
+
+    def first_success(self, n_rungs: int) -> Found | None:
+        for rung in range(n_rungs):
+            attempt = plan_attempt(self.brief, self.seed, self.rng, rung / n_rungs)
+            width = self.brief.beam_width * (1 + min(rung, 6) // 3)
+            if attempt and (found := self._search(attempt, width, rung / n_rungs)):
+                return found
+        return None
+
+    def best_of_many(self, best: Found, seconds: float) -> Found:
+        """Wide beams on fresh sites, each as ambitious as the first success or more."""
+        width = max(self.brief.beam_width, round(seconds * WIDTH_PER_SECOND))
+        style = STYLES[self.brief.style]
+        style = style._replace(tastes=style.keen_tastes)
+        budget = self.n_drafts + seconds * DRAFTS_PER_SECOND
+        while self.n_drafts < budget:
+            retreat = best.retreat * self.rng.random()
+            attempt = plan_attempt(self.brief, self.seed, self.rng, retreat) or best.attempt
+            self.n_drafts += 10_000  # for the site and the proof
+            found = self._search(attempt._replace(style=style), width, retreat)
+            if found and found.excitement > best.excitement:
+                best = found
+        return best
+
+    def annealed(self, best: Found, seconds: float) -> Found:
+        if not seconds:
+            return best
+        attempt, style = best.attempt, best.attempt.style
+        limits = attempt.limits._replace(tidy=not style.scatter_chain)
+        if style.scatter_chain:  # anything goes, even the second train
+            limits = limits._replace(max_pieces=min(limits.max_pieces + 100, 1000))
+            attempt = attempt._replace(n_trains=self.brief.trains or 1)
+        style = style._replace(tastes=style.annealing_tastes)
+        attempt = attempt._replace(limits=limits, style=style)
+        schedule = schedule_for(self.brief, seconds, attempt.n_trains)
+        schedule = schedule._replace(scatter_chain=style.scatter_chain)
+        plan, seed = self._plan(attempt), self.rng.getrandbits(64)
+        for body in refine(plan, self._setup(attempt), best.body, schedule, seed) or []:
+            design = self._signed(attempt, body)
+            if design and design.stats.excitement > best.excitement:
+                return best._replace(design=design, body=body)
+        return best
+
+    def _search(self, attempt: Attempt, width: int, retreat: float) -> Found | None:
+        width, seed = min(width, _beam.WIDTH_LIMIT), self.rng.getrandbits(64)
+        n_drafts, endings = _beam.search(self._plan(attempt), width, seed)
+        self.n_drafts += n_drafts
+        for pieces, (estimate, _, _) in endings:
+            body = list(map(Element._make, pieces))
+            design = self._signed(attempt, body)
+            # Far under the estimate, the ride has just missed something that halves its ratings.
+            if design and design.stats.excitement > 0.75 * estimate / 100:
+                return Found(design, attempt, body, retreat)
+        return None
+
+    def _setup(self, attempt: Attempt) -> Setup:
+        train = self.brief.train_model
+        return Setup(train, RULES.cars_that_fit(train, attempt.layout.platform), LIFT_SPEED)
+
+    def _plan(self, attempt: Attempt) -> Plan:
+        layout = attempt.layout
+        # The station and the lift's top are blocks too, and there is one train fewer than blocks.
+        n_block_brakes = attempt.n_trains - 1
+        standing = [element.id for element in layout.brake_run() + layout.station()]
+        return Plan(
+            site_of(layout, tuple(self.brief.forbid)),
+            estimator(*self._setup(attempt)),
+            self.model.network,
+            attempt.limits,
+            warmed(attempt.style.tastes, self.brief.temperature),
+            quotas_of(self.brief, attempt.style, n_block_brakes, standing),
+        )
+
+    def _signed(self, attempt: Attempt, body: list[Element]) -> Design | None:
+        layout, (train, n_cars, lift_speed) = attempt.layout, self._setup(attempt)
+        design = Design(
+            elements=[*layout.station(), *body, *layout.brake_run()],
+            doors=layout.doors(),
+            vehicle=GameObject.of(train),
+            trains=self.brief.trains or 2,
+            cars=n_cars,
+            lift_speed=lift_speed,
+        )
+        return sign_off(design, self.brief, fewest_trains=attempt.n_trains)
 
 
 def _explain_failure(brief: Brief, model: Model) -> str:
     """Names the limits that bind, by doing without each in turn."""
     loose = Brief(brief.style)
-    asked = [name for name in LIMITS if getattr(brief, name) != getattr(loose, name)]
+    asked = brief.stated_limits()
     quick = replace(brief, effort=0, beam_width=loose.beam_width, temperature=loose.temperature)
 
     def is_met_without(*names: str) -> bool:
         relaxed = replace(quick, **{name: getattr(loose, name) for name in names})
-        return _first_success(relaxed, model, 0, 0, N_ATTEMPTS // 6) is not None
+        return _Designer(relaxed, model, 0, 0).first_success(N_RUNGS // 6) is not None
 
     def describe(names: list[str]) -> str:
         return " or ".join(f"{name} ({_shown(getattr(brief, name))})" for name in names)

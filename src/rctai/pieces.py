@@ -124,7 +124,7 @@ class Element(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> Self:
         """Reads what `str` writes: `flat`, `up25+chain` or `brakes@8`."""
-        text, n_chains = re.subn(r"[+\s]chain\b", "", text, flags=re.IGNORECASE)
+        text, n_chains = re.subn(r"(\+\s*|\s)chain\b", "", text, flags=re.IGNORECASE)
         name, at, speed = (part.strip() for part in text.partition("@"))
         if at and not re.fullmatch(r"[0-9]{1,9}", speed):
             raise TrackError(f"the speed after @ must be a number, not {speed[:20]!r}")

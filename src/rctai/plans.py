@@ -10,7 +10,7 @@ from rctai.brief import METRES_PER_TILE, Brief
 from rctai.pieces import BLOCK_BRAKES, BRAKES, PHOTO, PIECES, piece
 from rctai.rides import WOODEN, Train, rules_of
 from rctai.stations import STATION_PIECES
-from rctai.styles import STYLES, Tastes
+from rctai.styles import STYLES, Style, Tastes
 from rctai.track import catalogue_of
 
 RULES = rules_of(WOODEN)
@@ -19,7 +19,8 @@ LOOPS = frozenset(p.id for p in PIECES if "normal_to_inversion" in p.traits)
 HELICES = frozenset(p.id for p in PIECES if "helix" in p.traits)
 SPLASH = piece("watersplash").id
 FITTINGS = frozenset({BRAKES, BLOCK_BRAKES, PHOTO, *STATION_PIECES})
-UNLIMITED = 255
+UNLIMITED = 255  # pieces in a quota
+UNCAPPED = 9999  # hundredths of a rating
 
 Quota = tuple[Collection[int], int, int]  # pieces, at least, at most
 
@@ -37,8 +38,9 @@ class Limits(NamedTuple):
     max_cost: float  # tenths of a pound
     max_helices_running: int
     n_halvings: int = 0  # of all three ratings, for being too tame: how a low cap is met
+    max_halvings: int = 0
     max_before_lift: int = 8  # pieces
-    min_speed: float = 2.0  # the estimate's margin against stalling, in units of 2.25 mph
+    min_speed: float = 1.7  # the estimate's margin against stalling, in units of 2.25 mph
     max_lateral_g: float = 265  # the game adds 2 to the intensity above 280
     tidy: bool = True  # False lifts the rules on lifts and the way in, for other people's track
 
@@ -73,9 +75,10 @@ def limits_of(brief: Brief, lift_top: int) -> Limits:
     )
 
 
-def quotas_of(brief: Brief, n_block_brakes: int, standing: Collection[int] = ()) -> list[Quota]:
+def quotas_of(
+    brief: Brief, style: Style, n_block_brakes: int, standing: Collection[int]
+) -> list[Quota]:
     """A style's ration of a kind of piece gives way to what is required or already stands."""
-    style = STYLES[brief.style]
     required = Counter(piece(name).id for name in brief.require)
     required[BLOCK_BRAKES] = max(required[BLOCK_BRAKES], n_block_brakes)
     present = required | Counter(standing)
@@ -96,6 +99,6 @@ def quotas_of(brief: Brief, n_block_brakes: int, standing: Collection[int] = ())
     return quotas + [({p}, n, UNLIMITED) for p, n in required.items()]
 
 
-def tastes_of(brief: Brief) -> Tastes:
-    tastes = STYLES[brief.style].tastes
-    return tastes._replace(noise=tastes.noise * brief.temperature)
+def warmed(tastes: Tastes, temperature: float) -> Tastes:
+    noise, opening_noise = tastes.noise * temperature, tastes.opening_noise * temperature
+    return tastes._replace(noise=noise, opening_noise=opening_noise)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rctai import _anneal
 from rctai._joins import Joins
 from rctai._plan import Plan
+from rctai.brief import Brief
 from rctai.pieces import Element
 from rctai.plans import FITTINGS, RULES
 from rctai.simulation import simulator
@@ -32,6 +33,11 @@ class Schedule(NamedTuple):
     lenient: bool = False  # the first track may break the plan's rules, at a price
 
 
+def schedule_for(brief: Brief, seconds: float, n_trains: int) -> Schedule:
+    caps = round(100 * brief.intensity_cap), round(100 * brief.nausea_cap)
+    return Schedule(round(seconds * WORK_PER_SECOND), n_trains, *caps)
+
+
 @cache
 def _joins() -> Joins:
     return Joins(catalogue_of(RULES), FITTINGS)
@@ -39,7 +45,10 @@ def _joins() -> Joins:
 
 def refine(
     plan: Plan, setup: Setup, body: Sequence[Element], schedule: Schedule, seed: int
-) -> list[list[Element]]:
-    """Better ways from a plan's standing track to its goal than `body`, best first."""
+) -> list[list[Element]] | None:
+    """Better ways from a plan's standing track to its goal than `body`, best first.
+
+    None if `body` itself is too slow or too violent for the plan.
+    """
     found = _anneal.anneal(plan, _joins(), simulator(RULES, *setup), body, schedule, seed)
-    return [list(map(Element._make, pieces)) for pieces in found]
+    return None if found is None else [list(map(Element._make, pieces)) for pieces in found]

@@ -72,13 +72,16 @@ class RideType:
 
 
 def _train(row: dict[str, Any]) -> Train:
-    cars, multipliers = tuple(map(Car._make, row["cars"])), tuple(row["rating_multipliers"])
-    return Train(**row | {"cars": cars, "rating_multipliers": multipliers})
+    typed: dict[str, Any] = {
+        "cars": tuple(map(Car._make, row["cars"])),
+        "rating_multipliers": tuple(row["rating_multipliers"]),
+    }
+    return Train(**row | typed)
 
 
 def _rules(row: dict[str, Any]) -> Rules:
     slowest, fastest = row["lift_speeds"]
-    typed = {
+    typed: dict[str, Any] = {
         "pieces": frozenset(row["pieces"]),
         "lift_speeds": range(slowest, fastest + 1),
         "rating_base": tuple(row["rating_base"]),

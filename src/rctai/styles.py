@@ -6,15 +6,17 @@ from typing import NamedTuple
 class Tastes(NamedTuple):
     """How a search scores a track. The unit is a hundredth of excitement."""
 
-    likelihood: float = 4.0  # for each nat of the model's log-probability
+    likelihood: float = 2.0  # for each nat of the model's log-probability
     usual_surprise: float = 1.2  # nats allowed for each piece, so that length is not punished
-    noise: float = 3.0  # the scale of the Gumbel noise on each piece, at temperature 1
-    intensity: float = 0.1  # the price of each hundredth
-    nausea: float = 0.0
-    excess: float = 1.0  # and of each that is on course to go over a cap
-    reserve: float = 0.35  # the share of a cap's range kept back, at the start, for later track
-    head: float = 3.0  # for each step that the train could still climb
-    homing: float = 4.0  # for each tile too far from home
+    noise: float = 1.0  # the scale of the Gumbel noise on each piece, at temperature 1
+    opening_noise: float = 4.0
+    big_drop: float = 1.5  # for each step of the highest drop, which looks better than it rates
+    lone_loop: float = 0.0  # the price of a second loop that does not thread the first
+    intensity: float = 0.05  # the price of each hundredth
+    excess: float = 1.0  # and of each, of nausea too, that is on course to go over a cap
+    reserve: float = 0.28  # the share of a cap's range kept back, at the start, for later track
+    head: float = 4.5  # for each step that the train could still climb
+    homing: float = 5.0  # for each tile too far from home
 
 
 class Style(NamedTuple):
@@ -22,20 +24,29 @@ class Style(NamedTuple):
     lift_tops: tuple[int, int]  # the range of the lift's height above the ground
     max_pieces: int  # apart from the station and its brake run
     tastes: Tastes = Tastes()
+    # A wider beam finds likelier track at the same weight, so it can afford a lower one.
+    keen_tastes: Tastes = Tastes(likelihood=1.0, noise=0.5, big_drop=0.8)
+    annealing_tastes: Tastes = Tastes(likelihood=1.0, big_drop=0.8, intensity=0.02)
+    annealing: float = 0.4  # the share of extra effort that goes to it; the rest goes to beams
+    scatter_chain: bool = False  # whether annealing may put chain on any piece that takes one
     max_lifts: int = 1
     max_loops: int = 1
     max_helices: int = 3  # pieces, each half a turn
     max_helices_running: int = 1
     max_splashes: int = 1
+    showpiece_odds: float = 0.5  # that a coaster may have loops, and likewise a splash
     max_intensity: float = 9.99
     max_nausea: float = 99
     train: str = "MFT"
-    scatter_chain: bool = False  # whether extra effort may put chain on any piece that takes one
 
+
+_RECORD = Tastes(
+    likelihood=0.3, usual_surprise=3.0, noise=0.6, big_drop=0, lone_loop=40, intensity=0.15
+)
 
 STYLES = {
     "classic": Style(
-        plots=((34, 20), (30, 24), (40, 17), (27, 27)), lift_tops=(27, 35), max_pieces=160
+        plots=((34, 22), (30, 26), (38, 19), (28, 28)), lift_tops=(28, 35), max_pieces=170
     ),
     "family": Style(
         plots=((28, 18), (24, 22), (32, 15)),
@@ -46,23 +57,26 @@ STYLES = {
         max_nausea=4.0,
     ),
     "compact": Style(
-        plots=((18, 12), (16, 14), (20, 10)),
+        plots=((18, 12), (16, 14), (20, 11)),
         lift_tops=(24, 32),
-        max_pieces=140,
-        tastes=Tastes(likelihood=3.0),
+        max_pieces=150,
         max_lifts=2,
         max_helices=6,
         max_helices_running=2,
     ),
     "record": Style(
         plots=((36, 26), (32, 32)),
-        lift_tops=(24, 32),
+        lift_tops=(22, 30),
         max_pieces=300,
-        tastes=Tastes(likelihood=0.5, usual_surprise=3.0, noise=1.5),
+        tastes=_RECORD,
+        keen_tastes=_RECORD,
+        annealing_tastes=_RECORD._replace(likelihood=0, lone_loop=0),
+        annealing=0.8,
+        scatter_chain=True,
         max_lifts=4,
         max_loops=6,
         max_helices=31,
         max_helices_running=4,
-        scatter_chain=True,
+        showpiece_odds=1.0,
     ),
 }

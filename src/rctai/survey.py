@@ -9,12 +9,12 @@ from random import Random
 from typing import NamedTuple
 
 from rctai._site import Site
-from rctai.brief import METRES_PER_STEP, Brief
+from rctai.brief import Brief
 from rctai.design import Door
 from rctai.paths import door_clearances
 from rctai.pieces import BEGIN_STATION, BLOCK_BRAKES, BRAKES, END_STATION, MIDDLE_STATION, Element
 from rctai.plans import RULES, homeward_lengths
-from rctai.rides import Train
+from rctai.rides import PLATFORM_MARGIN, TILE_SPACING, Train
 from rctai.styles import STYLES
 from rctai.track import Track
 
@@ -32,12 +32,10 @@ class Survey(NamedTuple):
     door_side: int  # +1 or -1, in y
 
     def brake_run(self) -> list[Element]:
-        brakes = [Element.of(BRAKES, speed=ARRIVAL_SPEED)] * self.n_brakes
-        return brakes + [Element(BLOCK_BRAKES)] * self.has_block
+        return brake_run(self.n_brakes, self.has_block)
 
     def station(self) -> list[Element]:
-        ids = [BEGIN_STATION, *[MIDDLE_STATION] * (self.platform - 2), END_STATION]
-        return list(map(Element, ids))
+        return station(self.platform)
 
     def doors(self, first_x: int = 0) -> list[Door]:
         """The entrance and exit, if the station begins at `first_x`."""
@@ -54,8 +52,18 @@ class Survey(NamedTuple):
         return max(x1 - x0, y1 - y0) + 1
 
 
+def brake_run(n_brakes: int, has_block: bool) -> list[Element]:
+    brakes = [Element.of(BRAKES, speed=ARRIVAL_SPEED)] * n_brakes
+    return brakes + [Element(BLOCK_BRAKES)] * has_block
+
+
+def station(n_tiles: int) -> list[Element]:
+    return list(map(Element, [BEGIN_STATION, *[MIDDLE_STATION] * (n_tiles - 2), END_STATION]))
+
+
 def platform_for(train: Train, n_cars: int) -> int:
-    return next(tiles for tiles in range(2, 33) if RULES.cars_that_fit(train, tiles) >= n_cars)
+    spacing = sum(car.spacing for car in train.cars[:n_cars])
+    return -(-(spacing + PLATFORM_MARGIN) // TILE_SPACING)
 
 
 def survey(brief: Brief, rng: Random, *, has_block: bool, thrift: int) -> Survey | None:
@@ -70,7 +78,7 @@ def survey(brief: Brief, rng: Random, *, has_block: bool, thrift: int) -> Survey
     train = brief.train_model
     room = length - 2 * TURNING_ROOM - has_block
     longest = platform_for(train, RULES.cars_that_fit(train, 32))
-    shortest = max(3 if thrift < 2 else 2, _shortest_platform(train))
+    shortest = max(3 if thrift < 2 else 2, platform_for(train, train.min_cars))
     platform = max(shortest, min(longest - 2 * thrift, room - 4))
     n_brakes = 0 if "brakes" in brief.forbid else min(4 - thrift, platform - 1, room - platform - 1)
     n_brakes = max(n_brakes, 0)
@@ -83,21 +91,12 @@ def survey(brief: Brief, rng: Random, *, has_block: bool, thrift: int) -> Survey
     outside = rng.choice((1, 1, 3, 4, 6)) if width > 11 else 1
     door_side = rng.choice((-1, 1))
     y0, y1 = sorted((door_side * outside, door_side * (outside + 1 - width)))
-    ceiling = RULES.max_height - RULES.clearance
-    if brief.max_height:
-        ceiling = min(ceiling, int(brief.max_height / METRES_PER_STEP))
+    ceiling = brief.max_steps
     # A raised station lets a short lift reach higher, but its supports cost money.
     heights = (0, 0, 4, 6) if length > 19 else (4, 6, 8, 10)
     height = 0 if thrift and brief.max_cost else min(rng.choice(heights), ceiling // 6 * 2)
     bounds = (x1 - length + 1, y0, x1, y1)
     return Survey(bounds, -height, ceiling - height, n_brakes, has_block, platform, door_side)
-
-
-def _shortest_platform(train: Train) -> int:
-    from rctai.rides import PLATFORM_MARGIN, TILE_SPACING
-
-    spacing = sum(car.spacing for car in train.cars[: train.min_cars])
-    return -(-(spacing + PLATFORM_MARGIN) // TILE_SPACING)
 
 
 def _clip(width: int, length: int, max_width: int, max_length: int) -> tuple[int, int]:
@@ -109,9 +108,8 @@ def _clip(width: int, length: int, max_width: int, max_length: int) -> tuple[int
 
 @lru_cache(maxsize=24)  # each takes a few megabytes and milliseconds
 def site_of(layout: Survey, forbid: tuple[str, ...]) -> Site:
-    brake_run = layout.brake_run()
-    standing = Track(brake_run + layout.station())
-    reserved = door_clearances(layout.doors(-len(brake_run)), layout.bounds)
+    standing = Track(layout.brake_run() + layout.station())
+    reserved = door_clearances(layout.doors(layout.platform - len(standing)), layout.bounds)
     ceiling = layout.ceiling + RULES.clearance
     lengths = homeward_lengths(forbid)
     return Site(standing.layout, layout.bounds, layout.ground, ceiling, reserved, lengths)

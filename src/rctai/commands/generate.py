@@ -10,8 +10,10 @@ from rctai.commands._brief import brief_options
 @click.option("--count", "-n", default=10, help="How many coasters the folder should hold.")
 @click.option("--out", "-o", type=click.Path(file_okay=False, path_type=Path), default="coasters")
 @click.option("--jobs", "-j", type=int, help="Cores to use. All if not given.")
+@click.option("--gallery", is_flag=True, help="Also write gallery.html, to sort and filter them.")
+@click.option("--install", is_flag=True, help="Also copy them into OpenRCT2's track folder.")
 @brief_options
-def command(count: int, out: Path, **options: Any) -> None:
+def command(count: int, out: Path, gallery: bool, install: bool, **options: Any) -> None:
     """Generate wooden coasters as .td6 files.
 
     Run the same command again to resume a batch, or with a larger --count to add to it.
@@ -20,8 +22,12 @@ def command(count: int, out: Path, **options: Any) -> None:
 
     from tqdm import tqdm
 
-    from rctai.batch import TABLE, generate_into
+    from rctai.batch import RECIPE, TABLE, generate_into
+    from rctai.files import refuse_to_replace
 
+    page = out / "gallery.html"
+    if gallery and not (out / RECIPE).exists():  # a batch's own page may be drawn again
+        refuse_to_replace(page)
     with tqdm(total=count, unit=" coasters", disable=None, leave=False) as bar:
         batch = generate_into(out, count, on_coaster=bar.update, **options)
     best = max(batch.rows, key=lambda row: row.excitement)
@@ -30,3 +36,12 @@ def command(count: int, out: Path, **options: Any) -> None:
         f" {TABLE}. Median excitement {median(row.excitement for row in batch.rows):.2f};"
         f" the best is {Path(best.file).stem}, at {best.excitement:.2f}."
     )
+    if gallery:
+        from rctai.gallery import write_gallery
+
+        write_gallery(batch.paths, page, jobs=options["jobs"], overwrite=True, progress=True)
+        click.echo(f"Open {page} to see them.")
+    if install:
+        from rctai import install as installing
+
+        click.echo(installing.report(installing.install(batch.paths)))

@@ -1,0 +1,37 @@
+# Each target first sets up .venv, and builds the cores again if their source has changed.
+
+PYTHON ?= python3
+EXTRAS ?= dev
+ARGS ?=
+
+BIN := .venv/bin
+SOURCES := pyproject.toml setup.py $(wildcard ext/*.* ext/*/*)
+DEV := .venv/installed-$(EXTRAS)
+
+.PHONY: coasters test lint benchmark
+
+coasters: .venv/installed
+	$(BIN)/rctai generate --count 20 --out coasters --gallery $(ARGS)
+
+test: $(DEV)
+	$(BIN)/pytest $(ARGS)
+
+lint: $(DEV)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	PATH="$(BIN):$$PATH" cython-lint ext
+	$(BIN)/mypy
+
+benchmark:
+	$(MAKE) test EXTRAS=dev,bench,train,emerald ARGS="--benchmark $(ARGS)"
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: $(SOURCES) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(DEV): $(SOURCES) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS)]"
+	touch $@ .venv/installed

@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rctai.commands._brief import brief_options
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--out", "-o", type=click.Path(path_type=Path), help="Beside FILE if not given.")
+@click.option("--share", default=0.25, help="The most of its pieces that may change.")
+@brief_options
+def command(file: Path, out: Path | None, **options: Any) -> None:
+    """Edit a closed wooden design toward a brief, and say what changed."""
+    from rctai.files import refuse_to_replace, write_new_file
+    from rctai.improving import improve
+    from rctai.td6 import load
+
+    beside = out is None or out.is_dir()
+    if out and not beside:
+        refuse_to_replace(out)
+    result = improve(load(file), **options)
+    if result.design == result.before:
+        click.echo("Found nothing better; try more --effort.")
+        return
+    if beside or out is None:
+        name = f"{file.stem.replace('.', ' ')} improved.td6"
+        out = write_new_file((out or file.parent) / name, result.design.to_bytes())
+    else:
+        result.design.save(out)
+    click.echo(f"{result}\nSaved as {out}")
