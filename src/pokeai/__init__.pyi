@@ -6,3 +6,6 @@ from .errors import SaveError as SaveError
 from .errors import BattleError as BattleError
 from .grid import Grid as Grid
 from .grid import Side as Side
+from .emerald.integration import write_integration as write_integration
+from .emerald.rom import read_rom as read_rom
+from .ram_search import RamSearch as RamSearch

@@ -3,6 +3,7 @@
 import ctypes
 import enum
 import functools
+import gc
 import tempfile
 from array import array
 from collections.abc import Callable
@@ -71,13 +72,16 @@ class Emulator(Bus):
 
     def __init__(self, rom: bytes, battery: bytes | None = None, draw_every: int = 16) -> None:
         retro = import_retro()
+        gc.collect()  # an emulator that was dropped unclosed may still hold the core
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "rom.gba")
             path.write_bytes(rom)
             try:
                 self._retro: Any = retro.RetroEmulator(str(path))
             except RuntimeError as error:
-                raise RomError(f"the emulator would not start: {error}") from error
+                if "multiple" in str(error):
+                    raise PokeaiError("a process can have one emulator open: close it") from error
+                raise RomError("it is not a Game Boy Advance ROM") from error
         self._core: Any = ctypes.CDLL(str(next(Path(retro.core_path()).glob("mgba_libretro.*"))))
         set_environment, reset = (
             ctypes.cast(function, ctypes.c_void_p).value or 0
@@ -108,8 +112,10 @@ class Emulator(Bus):
             if buttons != self._held:
                 self._retro.set_button_mask(retro_action(buttons), 0)
                 self._held = buttons
-            self._retro.step()
-            self.log.append(buttons)
+            try:
+                self._retro.step()
+            finally:  # Ctrl-C arrives just as a frame ends, and the log must not miss that frame
+                self.log.append(buttons)
             if len(self.log) >= self._next_hook:
                 self._run_hooks()
 
@@ -138,7 +144,7 @@ class Emulator(Bus):
         return state.raw
 
     def set_state(self, state: bytes) -> None:
-        """Takes a raw state, from `get_state` or `pokeai.saves.read_state`."""
+        """Takes the result of `get_state`, or the contents of a .state or .ss1 file."""
         state = saves.fit_state(state, like=self.get_state())
         self._retro.set_state(state)
         # The core reports success even for a state that it refused.

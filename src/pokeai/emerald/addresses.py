@@ -14,6 +14,7 @@ RNG = 0x03005D80  # gRngValue
 SAVE_BLOCK_1_POINTER = 0x03005D8C  # gSaveBlock1Ptr
 SAVE_BLOCK_2_POINTER = 0x03005D90  # gSaveBlock2Ptr
 SAVE_FILE_STATUS = 0x03006210  # gSaveFileStatus
+LAYOUT_ID = 0x02037318 + 0x12  # gMapHeader
 
 # The world: maps, people, scripts and flags
 

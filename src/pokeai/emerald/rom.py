@@ -7,6 +7,7 @@ import zlib
 from pathlib import Path
 
 from pokeai.errors import RomError
+from pokeai.files import StrPath, read_start
 
 SHA1 = "f3ae088181bf583e55daf962a92bb46f4f1d07b7"
 _LARGEST_CARTRIDGE = 32 << 20
@@ -14,7 +15,7 @@ _GAME_CODE = slice(0xAC, 0xB0)
 _LANGUAGES = {b"J": "Japanese", b"F": "French", b"D": "German", b"S": "Spanish", b"I": "Italian"}
 
 
-def read_rom(path: str | os.PathLike[str] | None = None) -> bytes:
+def read_rom(path: StrPath | None = None) -> bytes:
     """The English Emerald from a .gba or .zip file; by default the one that POKEAI_ROM names."""
     path = path or os.environ.get("POKEAI_ROM")
     if not path:
@@ -22,15 +23,10 @@ def read_rom(path: str | os.PathLike[str] | None = None) -> bytes:
     file = Path(path).expanduser()
     if not file.is_file():
         raise RomError(f"there is no ROM file at {file}")
-    rom = _unzip(file) if zipfile.is_zipfile(file) else _read(file)
+    rom = _unzip(file) if zipfile.is_zipfile(file) else read_start(file, _LARGEST_CARTRIDGE)
     if hashlib.sha1(rom).hexdigest() != SHA1:
         raise RomError(f"{file} {_fault(rom)}; the agent plays only the English Pokémon Emerald")
     return rom
-
-
-def _read(file: Path) -> bytes:
-    with file.open("rb") as stream:
-        return stream.read(_LARGEST_CARTRIDGE)
 
 
 def _unzip(file: Path) -> bytes:
