@@ -9,7 +9,9 @@ from .errors import ModelError as ModelError
 from .errors import RctaiError as RctaiError
 from .errors import TrackError as TrackError
 from .evaluation import evaluate as evaluate
+from .finishing import finish as finish
 from .generation import generate as generate
+from .improving import improve as improve
 from .inspection import inspect as inspect
 from .model import Model as Model
 from .openrct2.judge import verify as verify
@@ -26,5 +28,3 @@ from .td6 import load as load
 from .td6 import scan as scan
 from .track import Problem as Problem
 from .track import Track as Track
-from .finishing import finish as finish
-from .improving import improve as improve
