@@ -46,6 +46,7 @@ cdef enum:
     ECHO = 4  # pieces after an edit whose likelihood is weighed with it
     NEW = -1
     N_BESTS = 8
+    MAX_UNPROVED = 40  # edits in a row
 
 cdef float FAULT_PENALTY = 40, OVERSHOOT_PENALTY = 1.5, WORST_SURPRISE = 12
 
@@ -97,6 +98,9 @@ cdef class Annealer:
     cdef float score  # of the current track, without its likelihood
     cdef float best, last_proved
     cdef Ratings bias  # what the simulation last added to the estimate
+    cdef Step* safe  # the last track that was proved
+    cdef float safe_score
+    cdef int n_safe, n_unproved, n_refused
     cdef Step* bests  # a ring of the last few
     cdef int best_sizes[N_BESTS]
     cdef int n_bests
@@ -114,6 +118,7 @@ cdef class Annealer:
         self.schedule, self.capacity = schedule._asdict(), room
         self.steps = <Step*>arena.take(room * sizeof(Step))
         self.trial = <Step*>arena.take(room * sizeof(Step))
+        self.safe = <Step*>arena.take(room * sizeof(Step))
         self.bests = <Step*>arena.take(N_BESTS * room * sizeof(Step))
         self.stops = <Stop*>arena.take((room + 1) * sizeof(Stop))
         self.grids = <Grid*>arena.take((room + 2) * sizeof(Grid))
@@ -309,15 +314,27 @@ cdef class Annealer:
                 return
             row = spare
 
-        # 4. The proof, if this could be the best yet.
+        # 4. The proof: if this could be the best yet, and now and then so as not to drift far.
         cdef float total = score + looks + self.looks_now()
-        if not trouble and total > self.last_proved + 1:
+        self.n_unproved += 1
+        if not trouble and (total > self.last_proved + 1 or self.n_unproved > MAX_UNPROVED):
             if self.prove(n, ratings, total - ratings.excitement):
-                self.last_proved = total
-            elif self.n_bests:
+                self.last_proved = max(self.last_proved, total)
+                self.n_safe, self.safe_score, self.n_unproved, self.n_refused = n, score, 0, 0
+                memcpy(self.safe, self.trial, n * sizeof(Step))
+            elif self.n_safe:
+                self.n_refused += 1
+                if self.n_refused > 2:  # the fault is older than this edit
+                    self.go_back()
                 return
         self.steps, self.trial, self.n_steps, self.score = self.trial, self.steps, n, score
         self.refresh(edit.start)
+
+    cdef void go_back(self) noexcept nogil:
+        memcpy(self.steps, self.safe, self.n_safe * sizeof(Step))
+        self.n_steps, self.score = self.n_safe, self.safe_score
+        self.n_unproved = self.n_refused = 0
+        self.refresh(0)
 
     cdef inline float looks_now(self) noexcept nogil:
         return self.plan.tastes.likelihood * (self.n_steps * self.plan.tastes.usual_surprise

@@ -35,7 +35,6 @@ cdef enum:
     NO_NODE = -1
 
 WIDTH_LIMIT = MAX_WIDTH
-cdef float UNTHINKABLE = -8  # a log-probability below which a piece is not even tried
 
 
 cdef struct Node:
@@ -153,7 +152,7 @@ cdef class Beam:
             noise = self.plan.tastes.noise
             if draft.n_added < OPENING:
                 noise = self.plan.tastes.opening_noise
-            floor = UNTHINKABLE
+            floor = -self.plan.tastes.worst_surprise
             if self.n_rows < self.width or self.plan.unmet_quota(draft) >= 0:
                 floor = -INFINITY
             for token in range(self.network.first_token[draft.piece],

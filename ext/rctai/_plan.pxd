@@ -40,7 +40,7 @@ cdef struct Limits:  # field for field, rctai.plans.Limits
 
 
 cdef struct Tastes:  # field for field, rctai.plans.Tastes
-    float likelihood, usual_surprise, noise, opening_noise
+    float likelihood, usual_surprise, worst_surprise, noise, opening_noise
     float big_drop, lone_loop, intensity, excess, reserve
     float head, homing
 
@@ -58,6 +58,7 @@ cdef class Plan:  # read-only once made
     cdef uint8_t at_most[MAX_QUOTAS]
     cdef uint8_t detour[MAX_QUOTAS][MAX_JOINTS]  # pieces from a joint to one that a quota wants
     cdef uint16_t wanted  # the quotas with a minimum
+    cdef bint needs_blocks
     cdef int station  # the standing piece that the ride starts with
     cdef Draft start
 

@@ -58,6 +58,7 @@ cdef class Plan:
             self.wanted |= (at_least > 0) << i
             for piece in range(N_PIECES):
                 self.quotas_of[piece] |= (piece in pieces) << i
+            self.needs_blocks |= at_least > 0 and BLOCK_BRAKES in pieces
             find_detours(self, i)
 
         # The ride starts at a station; what stands before that is the end of the lap.
@@ -116,6 +117,8 @@ cdef class Plan:
         for i in range(MAX_QUOTAS if quotas else 0):
             if quotas >> i & 1 and draft.counts[i] >= self.at_most[i]:
                 return False
+        if piece == BLOCK_BRAKES and draft.chain:
+            return False
         if not limits.tidy:
             return True
 
@@ -222,6 +225,9 @@ cdef class Plan:
         # 3. What it takes to finish: energy, the required pieces, and a way home.
         if draft.topped:
             value += tastes.head * head * share_left
+            if limits.min_tiles:
+                value += min(coast.tiles + head / FRICTION, <float>1.3 * limits.min_tiles)
+                value += min(coast.tiles, limits.min_tiles) / 2
             for i in range(MAX_QUOTAS if self.wanted else 0):
                 value += QUOTA_BONUS * min(draft.counts[i], self.at_least[i])
             i = self.unmet_quota(draft)
@@ -232,7 +238,9 @@ cdef class Plan:
     cdef bint ride_home(self, Draft* draft, Ratings* ratings) noexcept nogil:
         """Takes a draft that has reached the goal on into the station, and rates the lap."""
         cdef int i, piece
-        if self.limits.tidy and (draft.chain or self.wanted and draft.since_block < BLOCK_LENGTH):
+        if draft.chain and (self.limits.tidy or self.site.standing.pieces[0] == BLOCK_BRAKES):
+            return False
+        if self.limits.tidy and draft.since_block < BLOCK_LENGTH and self.needs_blocks:
             return False
         for i in range(self.site.standing.n_pieces):
             piece = self.site.standing.pieces[i]

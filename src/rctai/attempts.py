@@ -1,9 +1,10 @@
 """What to try for a brief: a ladder from the style's ambitions down to the humblest ride."""
 
+import math
 from random import Random
 from typing import NamedTuple
 
-from rctai.brief import Brief
+from rctai.brief import METRES_PER_TILE, Brief
 from rctai.plans import Limits, limits_of
 from rctai.styles import STYLES, Style
 from rctai.survey import TURNING_ROOM, Survey, survey
@@ -30,9 +31,10 @@ def plan_attempt(brief: Brief, batch_seed: int, rng: Random, retreat: float) -> 
     if layout is None:
         return None
     lift, n_halvings = _lift_height(brief, layout, rng, retreat)
+    is_short = (brief.max_length or math.inf) < LENGTH_THAT_COUNTS * METRES_PER_TILE
     limits = limits_of(brief, layout.ground + lift)._replace(
         n_halvings=n_halvings,
-        max_halvings=n_halvings if retreat < 0.2 else ANY_HALVINGS,
+        max_halvings=n_halvings + is_short if retreat < 0.3 else ANY_HALVINGS,
     )
     if n_halvings > 1:
         limits = limits._replace(max_tiles=min(limits.max_tiles, LENGTH_THAT_COUNTS - 3))
@@ -55,16 +57,17 @@ def _lift_height(brief: Brief, layout: Survey, rng: Random, retreat: float) -> t
     straight = 2 * (layout.longest_side - 2 * TURNING_ROOM - 1) * style.max_lifts - layout.ground
     height = min(
         rng.uniform(*style.lift_tops),
-        max(gentle, DROP_THAT_COUNTS),
+        max(gentle, DROP_THAT_COUNTS + 2),
         layout.ceiling - layout.ground - 1,
         straight - 2 * rng.randrange(3),
         (brief.max_cost or 1e9) / 330,
         (brief.max_length or 1e9) / 22,
     )
     if not brief.min_length or style.max_lifts > 1:
-        height *= 1 - 0.8 * retreat * rng.random()
+        floor = min(height, DROP_THAT_COUNTS + 2) if retreat < 0.4 else 0
+        height = max(floor, height * (1 - 0.8 * retreat * rng.random()))
     n_halvings = 0
-    if gentle < 9 or (gentle < 16 and retreat > 0.4):
+    if gentle < 10.5 or (gentle < 16 and retreat > 0.4):
         n_halvings = 1 if brief.intensity_cap > 2.8 and brief.nausea_cap > 1.8 else 2
         height = min(height, DROP_THAT_COUNTS - 2)
     steps = max(int(height) // 2 * 2, 2 - layout.ground)

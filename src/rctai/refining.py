@@ -26,8 +26,8 @@ class Schedule(NamedTuple):
     n_trains: int
     max_intensity: int
     max_nausea: int
-    hot: float = 4.0
-    cold: float = 0.7
+    hot: float = 1.3
+    cold: float = 0.2
     max_changes: int = 1 << 20  # pieces
     scatter_chain: bool = False
     lenient: bool = False  # the first track may break the plan's rules, at a price

@@ -8,6 +8,7 @@ class Tastes(NamedTuple):
 
     likelihood: float = 2.0  # for each nat of the model's log-probability
     usual_surprise: float = 1.2  # nats allowed for each piece, so that length is not punished
+    worst_surprise: float = 8.0  # a piece less likely than this is not even tried
     noise: float = 1.0  # the scale of the Gumbel noise on each piece, at temperature 1
     opening_noise: float = 4.0
     big_drop: float = 1.5  # for each step of the highest drop, which looks better than it rates
@@ -41,7 +42,7 @@ class Style(NamedTuple):
 
 
 _RECORD = Tastes(
-    likelihood=0.3, usual_surprise=3.0, noise=0.6, big_drop=0, lone_loop=40, intensity=0.15
+    likelihood=0.6, usual_surprise=2.0, noise=0.3, big_drop=0, lone_loop=40, intensity=0.1
 )
 
 STYLES = {
@@ -66,14 +67,14 @@ STYLES = {
     ),
     "record": Style(
         plots=((36, 26), (32, 32)),
-        lift_tops=(22, 30),
+        lift_tops=(28, 36),
         max_pieces=300,
         tastes=_RECORD,
         keen_tastes=_RECORD,
-        annealing_tastes=_RECORD._replace(likelihood=0, lone_loop=0),
+        annealing_tastes=_RECORD._replace(likelihood=0, lone_loop=0, intensity=0.06),
         annealing=0.8,
         scatter_chain=True,
-        max_lifts=4,
+        max_lifts=5,
         max_loops=6,
         max_helices=31,
         max_helices_running=4,
