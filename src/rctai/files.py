@@ -18,7 +18,7 @@ _CHUNK = 1 << 15
 def read_file(path: StrPath) -> bytes:
     """Refuses a file over 1 MB without reading the rest of it."""
     data = b""
-    with io.FileIO(path) as file:
+    with io.FileIO(os.fspath(path)) as file:
         while chunk := file.read(_CHUNK):
             data += chunk
             if len(data) > MAX_FILE_SIZE:
