@@ -34,6 +34,7 @@ START_MENU_ENTRIES = 0x02037610  # sCurrentStartMenuActions
 OBJECT_EVENTS = 0x02037350  # gObjectEvents
 PLAYER_AVATAR = 0x02037590  # gPlayerAvatar
 LIVE_LAYOUT = 0x03005DC0  # gBackupMapLayout
+NAME_ENTRY = 0x02039F94  # sNamingScreen
 POKENAV = 0x0203CF40  # gPokenavResources
 
 MAP_GROUPS = 0x08486578  # gMapGroups

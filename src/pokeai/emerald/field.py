@@ -17,7 +17,8 @@ FIRST_TRAINER_FLAG = 0x500
 FIRST_BADGE_FLAG = 0x867
 TEMPLATE_SIZE = 24
 _MARGIN = 7  # the live map and its people are this far from the map's own origin
-_FLAGS, _VARS, _TEMPLATES = 0x1270, 0x139C, 0xC70  # in save block 1
+# Offsets in save block 1
+_DYNAMIC_WARP, _KEY_ITEMS, _TEMPLATES, _FLAGS, _VARS = 0x14, 0x5D8, 0xC70, 0x1270, 0x139C
 _GENDER, _OPTIONS = 0x08, 0x14  # in save block 2
 _OBJECT = struct.Struct("<BBB2xBBxBBBB4xhhhhB11x")
 _N_OBJECTS = 16
@@ -80,6 +81,15 @@ class Field:
     def var(self, number: int) -> int:
         return self.memory.u16(self._save + _VARS + 2 * (number - FIRST_VAR))
 
+    @property
+    def all_flags(self) -> bytes:
+        return self.memory.read(self._save + _FLAGS, _VARS - _FLAGS)
+
+    def has_key_item(self, item: int) -> bool:
+        return item in struct.unpack(
+            "<" + "Hxx" * 30, self.memory.read(self._save + _KEY_ITEMS, 120)
+        )
+
     def has_beaten(self, trainer: int) -> bool:
         return self.flag(FIRST_TRAINER_FLAG + trainer)
 
@@ -113,6 +123,11 @@ class Field:
     @property
     def elevation(self) -> int:
         return self.memory.u8(self._player + 0xB) & 0xF
+
+    @property
+    def underfoot(self) -> int:
+        """The behaviour of the player's tile."""
+        return self.memory.u8(self._player + 0x1E)
 
     @property
     def is_surfing(self) -> bool:
@@ -167,6 +182,13 @@ class Field:
     def templates(self, count: int) -> bytes:
         """Where this map's people will appear, in the ROM's format. Scripts edit these."""
         return self.memory.read(self._save + _TEMPLATES, count * TEMPLATE_SIZE)
+
+    @property
+    def dynamic_warp(self) -> tuple[int, int, Tile]:
+        """Where lifts and the truck let out: a map, and a warp of it or, if that is -1, a tile."""
+        warp = self.memory.read(self._save + _DYNAMIC_WARP, 8)
+        group, index, arrival, x, y = struct.unpack("<BBbxhh", warp)
+        return group << 8 | index, arrival, (x, y)
 
     @property
     def layout_id(self) -> int:

@@ -1,0 +1,139 @@
+"""The agent's main loop: the next goal of the story, the team's errands, and a watchdog."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from pokeai.emerald import story
+from pokeai.emerald.controls import Controls, Overdue, Stalled
+from pokeai.emerald.fighting import Policy
+from pokeai.emerald.maps import Atlas
+from pokeai.emerald.places import name_of
+from pokeai.emerald.routes import NoRoute
+from pokeai.emerald.scenes import STARTERS, BlackedOut, Crowned, Scenes
+from pokeai.emerald.story import MILESTONES, Goal
+from pokeai.emerald.team import Team
+from pokeai.emerald.walker import Walker
+from pokeai.emulator import Button, Emulator
+from pokeai.errors import PokeaiError
+
+_BRACING_DISTANCE = 900  # frames short of a fight
+_FRAMES_PER_ATTEMPT = 2 * 60 * 3600  # two hours, which leaves room for training
+_MAX_STALLS, _MAX_LOSSES = 8, 20  # for one goal
+
+
+class Stuck(PokeaiError):
+    """The agent has given up. The message says where and why."""
+
+
+class Agent:
+    """Plays on from whatever state the emulator is in: all that it knows, it reads from the game.
+
+    `on_event(kind, text)` hears of each "goal", "milestone", "battle", "blackout" and "stall", and
+    of "free" moments, at which the player stands still.
+    """
+
+    def __init__(
+        self,
+        emulator: Emulator,
+        rom: bytes,
+        starter: str = "mudkip",
+        seed: int = 0,
+        policy: Policy | None = None,
+        on_event: Callable[[str, str], object] = lambda kind, text: None,
+    ) -> None:
+        if starter not in STARTERS:
+            raise PokeaiError(f"the starter must be one of {', '.join(STARTERS)}, not {starter!r}")
+        self.controls = Controls(emulator)
+        self.team = Team(self.controls, rom, starter, seed, policy, on_event)
+        self.scenes = Scenes(self.controls, self.team.handle, starter, seed)
+        self.walker = Walker(self.scenes, Atlas(rom), self.team)
+        self.field = self.scenes.field
+        self._tell = on_event
+        self._reached: set[str] | None = None
+
+    def play(self, until: str = MILESTONES[-1]) -> None:
+        """Returns on reaching the milestone, and raises Stuck if the agent cannot."""
+        if until not in MILESTONES:
+            raise PokeaiError(
+                f"the milestone must be one of {', '.join(MILESTONES)}, not {until!r}"
+            )
+        stalls, losses = Counter[str](), Counter[str]()
+        name = "start"
+        while True:
+            self.controls.deadline = self.controls.emulator.frame + _FRAMES_PER_ATTEMPT
+            try:
+                self.scenes.settle()
+                self._note_milestones()
+                if not (goal := story.next_goal(self.field, until)):
+                    return
+                name = goal.name
+                self._attempt(goal)
+            except Crowned:
+                self._note_milestones()
+                return
+            except BlackedOut:
+                self._tell("blackout", name_of(self.field.map))
+                losses[name] += 1
+                if losses[name] == _MAX_LOSSES:
+                    raise self._stuck(name, f"blacked out {_MAX_LOSSES} times") from None
+            except Overdue as error:
+                raise self._stuck(name, "two hours of play were not enough") from error
+            except (Stalled, NoRoute) as error:
+                self._tell("stall", str(error))
+                stalls[name] += 1
+                if stalls[name] == _MAX_STALLS:
+                    raise self._stuck(name, str(error)) from error
+                self._back_out(stalls[name])
+
+    def _attempt(self, goal: Goal) -> None:
+        self._tell("goal", goal.name)
+        self._tell("free", "")
+        self.scenes.speed_up()
+        if not goal.trainers:
+            foreseen = goal.foresee(self.walker.planner.region[goal.place])
+            goal = replace(goal, trainers=tuple(foreseen.trainers))
+
+        def is_done() -> bool:
+            return goal.is_done(self.field)
+
+        self._with_team(lambda: self.team.prepare(self.walker, goal))
+        if goal.trainers and not is_done():
+            self.walker.approach(goal.target, _BRACING_DISTANCE)
+            self._with_team(lambda: self.team.brace(self.walker, goal))
+        for _ in range(2):  # some people have something else to say first
+            self.walker.visit(goal.target, goal.answers, done=is_done)
+            if is_done():
+                return
+        raise Stalled(f"nothing came of it; the last words were “{self.field.dialogue}”")
+
+    def _with_team(self, errands: Callable[[], None]) -> None:
+        """The team is not asked to tend itself in the middle of its own errands."""
+        self.walker.on_pause = lambda: self._tell("free", "")
+        try:
+            errands()
+        finally:
+            self.walker.on_pause = self._tend
+
+    def _tend(self) -> None:
+        self._tell("free", "")
+        self._with_team(lambda: self.team.tend(self.walker))
+
+    def _note_milestones(self) -> None:
+        """Tells of those reached in play, and not of those that a saved game came with."""
+        reached = [g.name for g in story.goals() if g.name in MILESTONES and g.is_done(self.field)]
+        for name in reached:
+            if self._reached is not None and name not in self._reached:
+                self._tell("milestone", name)
+        self._reached = set(reached)
+
+    def _back_out(self, attempt: int) -> None:
+        """Closes any menu, and lets people move on: for longer each time."""
+        for _ in range(10 * attempt):
+            if not self.field.has_control:
+                self.controls.tap(Button.B)
+            self.controls.wait(10)
+
+    def _stuck(self, goal: str, reason: str) -> Stuck:
+        where = f"{name_of(self.field.map)} {self.field.position}"
+        return Stuck(f"stuck on “{goal}” in {where}: {reason}")
