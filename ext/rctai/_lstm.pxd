@@ -11,6 +11,7 @@ from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t
 from rctai._geometry cimport N_PIECES, PieceShape, Pose
 
 cdef enum:
+    FEATURES = 32
     MAX_TOKENS = 2 * N_PIECES
     NO_PARENT = -1  # the state before the first piece
     NO_TOKEN = -1
@@ -29,6 +30,7 @@ cdef struct Context:  # what the network is told of the track so far; copy it to
 cdef void start_context(Context* context) noexcept nogil
 cdef void advance_context(Context* context, const PieceShape* shape, int piece,
                           bint chain) noexcept nogil
+cdef void write_features(const Context* c, float* features) noexcept nogil
 
 
 cdef struct Weights:

@@ -61,7 +61,6 @@ ctypedef fused Vector:
     Float16
 
 cdef enum:
-    FEATURES = 32
     LANES = 16
     PANEL = 4 * LANES
     HIDDEN_LIMIT = 256
@@ -111,7 +110,7 @@ cdef float[FEATURES] SCALES = [
 ]
 
 
-cdef inline void write_features(const Context* c, float* features) noexcept nogil:
+cdef void write_features(const Context* c, float* features) noexcept nogil:
     cdef int x = c.pose.x, y = c.pose.y, z = c.pose.z, direction = c.pose.direction, i
     cdef int sign = -1 if direction & 2 else 1
     cdef int ahead = sign * (-y if direction & 1 else x)  # where the station is, from the train

@@ -1,13 +1,14 @@
 """The network in TensorFlow, for training and tuning. Nothing else imports TensorFlow."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from rctai.errors import RctaiError
 from rctai.model import Floats, Token, joins
+from rctai.windows import BLANK, Encoded
 
 os.environ.setdefault("KERAS_BACKEND", "tensorflow")
 # Its notes on missing GPUs and on oneDNN alarm people, and neither helps so small a network.
@@ -19,10 +20,9 @@ try:
 except ModuleNotFoundError as error:
     raise RctaiError("training needs TensorFlow: pip install 'classic-game-ai[train]'") from error
 
-__all__ = ["KerasLstm", "Tensor", "keras", "tf"]
+__all__ = ["KerasLstm", "Tensor", "keras", "learn", "tf"]
 
 Tensor = Any
-BLANK = -1  # pads a window, as a piece and as a target
 
 
 class KerasLstm:
@@ -71,3 +71,22 @@ class KerasLstm:
         everything = tf.nn.dropout(tf.concat(stages, axis=-1), dropout)
         logits = everything @ (self.variables["output_kernel"] + extra_output)
         return logits + self.variables["output_bias"] + tf.gather(self.veto, pieces)
+
+
+def learn(
+    losses: Callable[[Encoded, Tensor], Tensor], variables: Sequence[Tensor], optimizer: Any
+) -> Callable[[Encoded], Tensor]:
+    """Compiles one step down the mean of `losses(batch, targets)`, leaving out BLANK targets."""
+
+    def step(batch: Encoded) -> Tensor:
+        counts = tf.cast(batch.targets != BLANK, "float32")
+        with tf.GradientTape() as tape:
+            total = tf.reduce_sum(losses(batch, tf.maximum(batch.targets, 0)) * counts)
+            loss = total / tf.maximum(tf.reduce_sum(counts), 1)
+        gradients = map(tf.convert_to_tensor, tape.gradient(loss, variables))
+        optimizer.apply(list(gradients), variables)
+        return loss
+
+    optimizer.build(variables)
+    compiled: Callable[[Encoded], Tensor] = tf.function(step)
+    return compiled

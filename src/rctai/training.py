@@ -6,6 +6,7 @@ again as its mirror image, and pieces with like traits share part of their weigh
 
 import math
 from collections.abc import Callable, Iterator, Sequence, Set
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,19 +16,18 @@ from rctai._lstm import HIDDEN_STEP, MAX_HIDDEN, N_FEATURES, features
 from rctai.corpus import Example, folds, of_type
 from rctai.errors import ModelError
 from rctai.evaluation import evaluate
-from rctai.keras_lstm import BLANK, KerasLstm, Tensor, keras, tf
+from rctai.keras_lstm import KerasLstm, Tensor, keras, learn, tf
 from rctai.model import Floats, Model, geometry, vocabulary, weight_shapes
 from rctai.pieces import PIECES
 from rctai.rides import RIDE_TYPES, WOODEN, RideType, rules_of
+from rctai.windows import Encoded, batches, encode
 
 EMBEDDING = 32
-WINDOW, BATCH = 24, 48
 LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 0.005, 0.3, 0.3
 PRETRAINING_EPOCHS = 6
 REHEARSAL = 2  # rides of other types in an epoch, for each one of the chosen type
 PATIENCE = 8  # epochs without a better held-out loss before stopping
 N_FOLDS = 10  # one of which is held out
-FEWEST_BATCHES = 12  # in an epoch; a small collection is gone through several times
 
 
 class Epoch(NamedTuple):
@@ -36,13 +36,6 @@ class Epoch(NamedTuple):
     stage: str  # "pretraining" or "training"
     loss: float
     held_out_loss: float | None
-
-
-class _Encoded(NamedTuple):
-    pieces: NDArray[np.int32]
-    features: Floats
-    ride_types: NDArray[np.int32]
-    targets: NDArray[np.int32]
 
 
 def _piece_traits() -> Floats:
@@ -67,7 +60,6 @@ class Trainer:
         tf.random.set_seed(seed)
         self.ride_type, self.piece_ids = ride_type, piece_ids
         tokens = vocabulary(piece_ids)
-        self.token_numbers = {token: index for index, token in enumerate(tokens)}
         self.rng = np.random.default_rng(seed)
         shapes = weight_shapes(EMBEDDING, hidden, len(tokens))
         weights = {name: self._noise(shape, 0.08) for name, shape in shapes.items()}
@@ -88,70 +80,24 @@ class Trainer:
         self.optimizer = keras.optimizers.AdamW(
             LEARNING_RATE, WEIGHT_DECAY, beta_2=0.99, global_clipnorm=1.0
         )
-        self.optimizer.build(self.variables)
-        self._learn = tf.function(self._learn_batch)
-        self._encoded: dict[Example, list[_Encoded]] = {}
+        self._learn = learn(self._losses, self.variables, self.optimizer)
+        self._encode = cache(lambda ride: encode(ride, tokens))
 
     def _noise(self, shape: tuple[int, ...], spread: float) -> Floats:
         return self.rng.normal(0, spread, shape).astype(np.float32)
 
-    def _learn_batch(
-        self, pieces: Tensor, inputs: Tensor, ride_types: Tensor, targets: Tensor
-    ) -> Tensor:
-        with tf.GradientTape() as tape:
-            shared = tf.gather(tf.matmul(self.traits, self.by_trait), tf.maximum(pieces, 0))
-            shared += tf.gather(self.by_ride_type, tf.maximum(ride_types, 0))
-            output = tf.matmul(self.output_by_trait, self.token_traits)
-            logits = self.lstm.logits(pieces, inputs, shared, output, DROPOUT)
-            counts = tf.cast(targets != BLANK, "float32")
-            losses = tf.nn.sparse_softmax_cross_entropy_with_logits(tf.maximum(targets, 0), logits)
-            loss = tf.reduce_sum(losses * counts) / tf.maximum(tf.reduce_sum(counts), 1)
-        gradients = map(tf.convert_to_tensor, tape.gradient(loss, self.variables))
-        self.optimizer.apply(list(gradients), self.variables)
-        return loss
-
-    def _encode(self, ride: Example) -> _Encoded:
-        number = self.token_numbers
-        before, after = ride.elements[:-1], ride.elements[1:]
-        targets = [
-            number.get((e.id, e.chain), number.get((e.id, False), BLANK))
-            if e.piece.start == last.piece.end
-            else BLANK
-            for last, e in zip(before, after, strict=True)
-        ]
-        pieces = [e.id for e in before]
-        return _Encoded(
-            np.array(pieces, np.int32),
-            features(geometry(), pieces, [e.chain for e in before]),
-            np.full(len(pieces), ride.ride_type, np.int32),
-            np.array(targets, np.int32),
-        )
-
-    def _batches(self, rides: Sequence[Example]) -> Iterator[list[NDArray[Any]]]:
-        """Pads each ride's start by a random amount, so that windows cut it anew every epoch."""
-        padded = []
-        for ride in rides:
-            if ride not in self._encoded:
-                self._encoded[ride] = [self._encode(ride), self._encode(ride.mirrored())]
-            for side in self._encoded[ride]:
-                padded.append((side, int(self.rng.integers(WINDOW))))
-        lengths = [-(-(len(side.pieces) + pad) // WINDOW) * WINDOW for side, pad in padded]
-        total = sum(lengths)
-        columns = [np.full(total, BLANK, np.int32) for _ in _Encoded._fields]
-        columns[1] = np.zeros((total, N_FEATURES), np.float32)
-        for (side, pad), start in zip(padded, np.cumsum([0, *lengths]), strict=False):
-            for column, values in zip(columns, side, strict=True):
-                column[start + pad : start + pad + len(values)] = values
-        windows = [column.reshape(-1, WINDOW, *column.shape[1:]) for column in columns]
-        order = self.rng.permutation(total // WINDOW)
-        n_batches = max(-(-len(order) // BATCH), FEWEST_BATCHES)
-        for rows in np.resize(order, (n_batches, BATCH)):  # one shape, so it is traced once
-            yield [column[rows] for column in windows]
+    def _losses(self, batch: Encoded, targets: Tensor) -> Tensor:
+        shared = tf.gather(tf.matmul(self.traits, self.by_trait), tf.maximum(batch.pieces, 0))
+        shared += tf.gather(self.by_ride_type, tf.maximum(batch.ride_types, 0))
+        output = tf.matmul(self.output_by_trait, self.token_traits)
+        logits = self.lstm.logits(batch.pieces, batch.features, shared, output, DROPOUT)
+        return tf.nn.sparse_softmax_cross_entropy_with_logits(targets, logits)
 
     def epoch(self, rides: Sequence[Example], pace: float) -> float:
         """One pass at this share of the learning rate. Returns its mean loss."""
         self.optimizer.learning_rate = LEARNING_RATE * pace
-        return float(np.mean([self._learn(*batch) for batch in self._batches(rides)]))
+        encoded = [side for ride in rides for side in self._encode(ride)]
+        return float(np.mean([self._learn(batch) for batch in batches(encoded, self.rng)]))
 
     def model(self) -> Model:
         weights = self.lstm.weights()

@@ -1,6 +1,6 @@
 """What the commands that make and measure models have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,23 @@ WHERE_TO_GET_DESIGNS = (
 sources = click.argument(
     "paths", metavar="[DIR]...", nargs=-1, type=click.Path(exists=True, path_type=Path)
 )
+model_option = click.option(
+    "--model",
+    "model_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A model from `rctai train` or `rctai tune`, in place of the shipped one.",
+)
+
+
+def output_options(command: Callable[..., None]) -> Callable[..., None]:
+    file = click.Path(dir_okay=False, path_type=Path)
+    for option in (
+        click.option("--seed", default=0, type=click.IntRange(0, 2**31 - 1)),
+        click.option("--overwrite", is_flag=True, help="Replace the model file if it exists."),
+        click.option("--out", required=True, type=file, help="The model file to write."),
+    ):
+        command = option(command)
+    return command
 
 
 def read(paths: Sequence[Path]) -> "list[Example]":

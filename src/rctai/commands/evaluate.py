@@ -4,17 +4,12 @@ from pathlib import Path
 
 import click
 
-from rctai.commands._learning import read, sources
+from rctai.commands._learning import model_option, read, sources
 
 
 @click.command()
 @sources
-@click.option(
-    "--model",
-    "model_file",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A model from `rctai train`, in place of the shipped one.",
-)
+@model_option
 @click.option("--ride-type", default="wooden", help="The kind of coaster to score it on.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
 def command(

@@ -4,14 +4,12 @@ from pathlib import Path
 
 import click
 
-from rctai.commands._learning import check_output, read, sources
+from rctai.commands._learning import check_output, output_options, read, sources
 
 
 @click.command()
 @sources
-@click.option(
-    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The model file."
-)
+@output_options
 @click.option("--ride-type", default="wooden", help="The kind of coaster to learn.")
 @click.option("--hidden", default=32, help="Units in each LSTM layer, a multiple of 16.")
 @click.option("--epochs", default=20, type=click.IntRange(1, 10_000), help="Passes, at most.")
@@ -21,8 +19,6 @@ from rctai.commands._learning import check_output, read, sources
     default=True,
     help="Hold out a tenth of the rides, and keep the epoch that predicts them best.",
 )
-@click.option("--seed", default=0, type=click.IntRange(0, 2**31 - 1))
-@click.option("--overwrite", is_flag=True, help="Replace the model file if it exists.")
 def command(
     paths: tuple[Path, ...],
     out: Path,

@@ -1,0 +1,60 @@
+"""Coaster building as a Gymnasium environment. Importing this registers `rctai/Coaster-v0`."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rctai._episode import OBSERVATION_SIZE
+from rctai.episodes import MAX_PIECES, PLOT, new_episode
+from rctai.errors import RctaiError
+from rctai.model import Floats, Model
+from rctai.pieces import Element
+from rctai.simulation import Ratings
+from rctai.track import Track
+
+try:
+    import gymnasium
+except ModuleNotFoundError as error:
+    raise RctaiError(
+        "the environment needs Gymnasium: pip install 'classic-game-ai[gym]'"
+    ) from error
+
+Info = dict[str, Any]
+
+
+class CoasterEnv(gymnasium.Env[Floats, Any]):
+    """Build on from a station until the circuit closes. Action `i` places `actions[i]`."""
+
+    def __init__(self, size: tuple[int, int] = PLOT, max_pieces: int = MAX_PIECES) -> None:
+        model = Model.default()
+        self.actions = [Element.of(*token) for token in model.tokens]
+        self.action_space = gymnasium.spaces.Discrete(len(self.actions))
+        self.observation_space = gymnasium.spaces.Box(-2, 2, (OBSERVATION_SIZE,), np.float32)
+        self._episode = new_episode(model, size, max_pieces)
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
+        super().reset(seed=seed)
+        episode = self._episode
+        episode.reset()
+        return episode.observation(), {"action_mask": episode.mask(), "status": episode.status}
+
+    def step(self, action: Any) -> tuple[Floats, float, bool, bool, Info]:
+        episode = self._episode
+        reward = episode.step(action)
+        status = episode.status
+        info: Info = {"action_mask": episode.mask(), "status": status}
+        if ratings := episode.ratings:
+            info |= Ratings(*ratings)._asdict()
+        return episode.observation(), reward, status != "building", False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The mask under the name that sb3-contrib's MaskablePPO looks for."""
+        return self._episode.mask().view(np.bool_)
+
+    @property
+    def track(self) -> Track:
+        return Track(map(Element._make, self._episode.pieces()))
+
+
+gymnasium.register("rctai/Coaster-v0", f"{__name__}:CoasterEnv")
