@@ -238,7 +238,8 @@ cdef class Episode:
         """Excitement, intensity and nausea, once the circuit has closed."""
         if self.state != CLOSED:
             return None
-        return self.rated.excitement / 100.0, self.rated.intensity / 100.0, self.rated.nausea / 100.0
+        return (self.rated.excitement / 100.0, self.rated.intensity / 100.0,
+                self.rated.nausea / 100.0)
 
     def sample(self, int n_games, uint64_t seed):
         """Lets the network play, without search. Lists (reward, ratings, pieces) for each win."""

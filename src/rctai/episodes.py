@@ -26,7 +26,9 @@ class Win(NamedTuple):
     elements: list[Element]
 
 
-def new_episode(model: Model, size: tuple[int, int] = PLOT, max_pieces: int = MAX_PIECES) -> Episode:
+def new_episode(
+    model: Model, size: tuple[int, int] = PLOT, max_pieces: int = MAX_PIECES
+) -> Episode:
     """A station in the middle of an empty plot, with the game's default train."""
     length, width = size
     if length not in SIDES or width not in SIDES:

@@ -10,14 +10,13 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rctai._lstm import HIDDEN_STEP, MAX_HIDDEN, N_FEATURES, features
+from rctai._lstm import HIDDEN_STEP, MAX_HIDDEN
 from rctai.corpus import Example, folds, of_type
 from rctai.errors import ModelError
 from rctai.evaluation import evaluate
 from rctai.keras_lstm import KerasLstm, Tensor, keras, learn, tf
-from rctai.model import Floats, Model, geometry, vocabulary, weight_shapes
+from rctai.model import Floats, Model, vocabulary, weight_shapes
 from rctai.pieces import PIECES
 from rctai.rides import RIDE_TYPES, WOODEN, RideType, rules_of
 from rctai.windows import Encoded, batches, encode
