@@ -34,8 +34,8 @@ def tune(
     model: Model,
     *,
     rounds: int = 30,
-    games: int = 10_000,
-    loyalty: float = 0.5,
+    games: int = 6000,
+    loyalty: float = 0.1,
     seed: int = 0,
     on_round: Callable[[Round], object] = lambda result: None,
 ) -> Model:

@@ -12,11 +12,11 @@ from rctai.commands._learning import check_output, model_option, output_options
 @output_options
 @click.option("--rounds", default=30, type=click.IntRange(1, 10_000))
 @click.option(
-    "--games", default=10_000, type=click.IntRange(1, 200_000), help="Played in each round."
+    "--games", default=6000, type=click.IntRange(1, 200_000), help="Played in each round."
 )
 @click.option(
     "--loyalty",
-    default=0.5,
+    default=0.1,
     type=click.FloatRange(0, 100),
     help="How hard to hold on to the starting model's habits.",
 )
