@@ -7,6 +7,7 @@ A ride's mirror image and near-copies, of any ride type, stay in its fold.
 
 from collections import Counter, defaultdict
 from functools import cache
+from itertools import pairwise
 
 import click
 import numpy as np
@@ -18,7 +19,8 @@ from rctai.rides import WOODEN
 from rctai.training import train
 
 N_FOLDS, DISCOUNT, START = 5, 0.75, -1
-JOINS = np.array([[q.start == p.end and q.id in WOODEN.rules.pieces for q in PIECES] for p in PIECES])
+OFFERED = WOODEN.rules.pieces
+JOINS = np.array([[q.start == p.end and q.id in OFFERED for q in PIECES] for p in PIECES])
 
 
 def trigram(rides):
@@ -44,7 +46,7 @@ def trigram(rides):
 
     def predict(ride):
         ids = [START, *(element.id for element in ride.elements[:-1])]
-        rows = np.array([odds(pair) for pair in zip(ids, ids[1:], strict=False)]) * JOINS[ids[1:]]
+        rows = np.array([odds(pair) for pair in pairwise(ids)]) * JOINS[ids[1:]]
         return rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-300)
 
     return predict
@@ -65,7 +67,7 @@ def main(paths):
                 predictions["LSTM"].append((ride, piece_odds(model, ride)))
                 predictions["trigram, all rides"].append((ride, pooled(ride)))
                 predictions["trigram, wooden rides"].append((ride, wooden(ride)))
-                predictions["mean of both trigrams"].append((ride, (pooled(ride) + wooden(ride)) / 2))
+                predictions["both trigrams"].append((ride, (pooled(ride) + wooden(ride)) / 2))
     for name, rides in predictions.items():
         files = score((ride, odds) for ride, odds in rides if ".jsonl:" not in ride.name)
         for label, result in ("design files", files), ("with piece lists", score(rides)):

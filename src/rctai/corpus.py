@@ -70,17 +70,17 @@ def _warn(error: Exception) -> None:
 def read_examples(
     paths: StrPath | Iterable[StrPath], on_error: Callable[[Exception], object] = _warn
 ) -> list[Example]:
-    """The coasters in these designs, folders of designs and .jsonl piece lists.
+    """The coasters in these designs and .jsonl piece lists, or in folders of them.
 
     A bad file or line goes to `on_error`, by default as a warning.
     """
     found: list[Example | None] = []
     for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
         path.stat()  # a mistyped path is an error, not one bad file among many
-        if path.suffix.lower() == ".jsonl":
-            found += _read_piece_lists(path, on_error)
-            continue
-        for file, design in scan(path, on_error):
+        lists = [f for f in (path, *sorted(path.rglob("*"))) if f.suffix.lower() == ".jsonl"]
+        for file in filter(Path.is_file, lists):
+            found += _read_piece_lists(file, on_error)
+        for file, design in scan([] if path in lists and path.is_file() else path, on_error):
             try:
                 found.append(example(file.name, design.ride_type, design.elements))
             except RctaiError as error:
@@ -108,7 +108,8 @@ def _from_json(name: str, line: str) -> Example | None:
     try:
         row = json.loads(line)
         ride_type, pieces, chains = row["ride_type"], row["pieces"], row.get("chain", [])
-        if not isinstance(pieces, list) or not set(chains) <= set(range(len(pieces))):
+        indexes = all(type(index) is int and 0 <= index < len(pieces) for index in chains)
+        if not (indexes and isinstance(pieces, list)):
             raise ValueError
         elements = [as_element(item) for item in pieces]
     except RctaiError:
@@ -117,10 +118,11 @@ def _from_json(name: str, line: str) -> Example | None:
         raise ModelError(
             'expected JSON like {"ride_type": 52, "pieces": [2, 1, 6], "chain": [2]}'
         ) from None
-    for index in map(int, chains):
+    for index in chains:
         elements[index] = elements[index]._replace(flags=CHAIN_FLAG)
-    number = ride_type if isinstance(ride_type, int) else ride_type_named(str(ride_type)).id
-    return example(name, number, elements)
+    if type(ride_type) is not int or ride_type not in RIDE_TYPES:
+        ride_type = ride_type_named(str(ride_type)[:50]).id
+    return example(name, ride_type, elements)
 
 
 def families(examples: Sequence[Example]) -> list[int]:

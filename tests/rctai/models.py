@@ -1,0 +1,28 @@
+"""Untrained models, and tracks to feed them."""
+
+from functools import cache
+
+import numpy as np
+from hypothesis import strategies as st
+
+from rctai.model import Model, vocabulary, weight_shapes
+from rctai.pieces import CHAIN_FLAG, PIECES, Element
+from rctai.rides import WOODEN
+
+any_elements = st.builds(
+    Element,
+    st.sampled_from([p.id for p in PIECES if p.plain == p.id]),
+    st.sampled_from([0, CHAIN_FLAG]),
+)
+
+
+@cache
+def random_model(hidden=16, spread=0.3, embedding=8):
+    rng = np.random.default_rng(hidden)
+    shapes = weight_shapes(embedding, hidden, len(vocabulary(WOODEN.rules.pieces)))
+    weights = {name: rng.normal(0, spread, shape).astype("f4") for name, shape in shapes.items()}
+    return Model(WOODEN.rules.pieces, weights, {})
+
+
+def columns(elements):
+    return [element.id for element in elements], [element.chain for element in elements]

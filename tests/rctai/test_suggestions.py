@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rctai import Model, RctaiError, Track, simulate, suggest
+from rctai._geometry import PIECE_LIMIT
+from rctai.corpus import Example
+from rctai.evaluation import piece_odds
+from tests.rctai.test_corpus import OVAL
+
+STATION = ["begin_station", "middle_station", "middle_station", "end_station"]
+
+
+@settings(max_examples=25)
+@given(st.lists(st.integers(0, 99), max_size=60))
+def test_suggestions_are_the_pieces_that_fit_with_the_models_odds(choices):
+    track = Track(STATION)
+    for choice in choices:
+        if options := suggest(track, 8, warn=False):
+            track.push(options[choice % len(options)].element)
+    before = list(track)
+    options = suggest(track, 999)
+    assert list(track) == before
+    assert sorted(s.element.id for s in options) == [piece.id for piece in track.legal_next()]
+    assert not any(track.why_not(s.element) for s in options)
+    assert suggest(track) == options[:5]
+
+    odds = piece_odds(Model.default(), Example("", 52, (*track, track[0])))[-1]
+    shown = [s.probability for s in options]
+    np.testing.assert_allclose(shown, [odds[s.element.id] for s in options], rtol=1e-5)
+    assert shown[1:] == sorted(shown[1:], reverse=True) or options[1].element.id == track[-1].id
+
+
+def test_always_taking_the_first_builds_a_station_a_lift_and_a_drop():
+    track = Track()
+    for _ in range(40):
+        first = suggest(track)[0]
+        assert first.warning is None
+        track.push(first.element)
+    names = [element.name for element in track]
+    assert names[0] == "begin_station"
+    assert 3 <= names.index("end_station") <= 9
+    assert 6 <= sum(element.chain for element in track) <= 22
+    assert simulate(track).stats.max_speed > 30
+
+
+def test_a_warning_comes_with_the_first_piece_that_dooms_the_train():
+    lift = ["flat_to_up25+chain", *["up25+chain"] * 4, "up25_to_flat+chain"]
+    track = Track([*STATION, *lift, "flat_to_down25", *["down25"] * 4, "down25_to_flat"])
+    track.push("flat_to_up25")
+
+    def warning():
+        return next(s.warning for s in suggest(track, 99) if str(s.element) == "up25")
+
+    while not warning():
+        track.push("up25")
+    assert simulate(Track([*track, "up25_to_flat"])).outcome == "open_end"
+    assert simulate(Track([*track, "up25", "up25_to_flat"])).outcome != "open_end"
+    for _ in range(4):
+        track.push("up25")
+    assert "stalls before it, at up25" in warning()
+
+
+def test_tracks_with_no_room_or_no_ride():
+    assert suggest(Track(OVAL)) == []
+    assert suggest(Track([0] * PIECE_LIMIT)) == []
+    assert len(suggest(Track([0] * (PIECE_LIMIT - 1)))) == 5
+    assert len(suggest(Track([*STATION, "booster"]))) == 5
+    with pytest.raises(RctaiError, match="at least 1"):
+        suggest(Track(), 0)
