@@ -29,7 +29,7 @@ cdef struct Tick:  # the front car, after a tick
 
 cdef struct Trial:  # how to run; all zeros is the game's own test
     bint loaded  # every seat holds the heaviest guest
-    bint wary  # more drag, harder brakes and no crawling over a crest: see WARY_* in _ride.pyx
+    bint wary  # with the worst luck that the game's train could have
     bint held  # every block is closed until the train has stopped at it
     bint impatient  # the train has stalled as soon as it slips back
     int extra_laps

@@ -37,9 +37,10 @@ cdef enum:
     SPAWN_OFFSET = 2189 - 13962  # from the end of the platform to the nose of a new train
     PATIENCE = 9600  # ticks without reaching a new piece
 
-    # A wary run stands for the least lucky of the runs that the game might make.
-    WARY_MASS_SHIFT = 5  # a 32nd lighter, so with that much more drag
-    WARY_BRAKE_SHIFT = 3  # brakes bite until an eighth under their setting
+    # A wary run stands for the least lucky that the game might make. Its train is a 32nd lighter,
+    # so it has more drag, and brakes bite a 32nd sooner. Whatever slows a train in large bites,
+    # one a tick, takes one bite more. And it may not crawl uphill.
+    WARY_SHIFT = 5
     WARY_CLIMBING_SPEED = 1 << 15
 
 cdef enum State:
@@ -63,6 +64,7 @@ cdef struct Train:
     int64_t calm_from, calm_until  # as for a car, but for all of them
     int32_t velocity, acceleration
     int32_t calm_pull, mass, brake_unit
+    int32_t braking_to  # the setting of the brakes that bit last, as a speed
     int n_cars
     uint8_t marks  # of all the cars together
     Car cars[MAX_CARS]
@@ -99,11 +101,12 @@ cdef void put_down(Train* train, int64_t position) noexcept nogil:
     train.front = &train.spans[at]
 
 
-cdef inline int32_t pull_after(int32_t pull, const Train* train, const Span* span,
+cdef inline int32_t pull_after(int32_t pull, Train* train, const Span* span,
                                int n_hops) noexcept nogil:
     """Brakes replace the gravity summed so far instead of adding to it."""
     if (span.marks & ON_BRAKES and n_hops
             and abs(train.velocity) > span.brake_speed * train.brake_unit):
+        train.braking_to = span.brake_speed * train.brake_unit
         return -16 * train.velocity
     return pull + n_hops * span.stretch.gravity
 
@@ -181,6 +184,19 @@ cdef inline void roll(Train* train) noexcept nogil:
     train.acceleration = acceleration
 
 
+cdef inline void take_the_worst(Train* train, int previous_index) noexcept nogil:
+    """Adds the bite that the game would take if its ticks fell a little differently."""
+    if train.velocity + train.acceleration < train.braking_to < train.velocity:
+        train.acceleration = <int64_t>train.acceleration * train.braking_to // train.velocity
+        train.velocity = train.braking_to
+    train.braking_to = 0
+    if train.front.index != previous_index:
+        if train.front.piece == BLOCK_BRAKES:
+            train.velocity -= train.velocity >> 4
+        elif train.front.piece == WATER_SPLASH:
+            train.velocity -= train.velocity >> 5
+
+
 cdef inline bint at_the_stop(const Train* train) noexcept nogil:
     return train.front.marks & PLATFORM_END and progress(train) >= STOP_HOP
 
@@ -245,8 +261,9 @@ cdef inline void widen(Ratings* lowest, Ratings* highest, Ratings ratings) noexc
 cdef Measures nudged(Measures measures, int sign) noexcept nogil:
     """Measures as much wilder (1) or tamer (-1) as the game's own may turn out to be."""
     measures.top_speed += sign * (measures.top_speed >> 7)
-    measures.average_speed += sign * (measures.average_speed >> 5)
-    measures.splash_speed += sign * (measures.splash_speed >> 5)
+    measures.average_speed += sign * ((measures.average_speed >> 6)
+                                      + measures.top_speed // (2 * measures.seconds + 1))
+    measures.splash_speed += sign * (measures.splash_speed >> 4)
     measures.first_length += sign * (measures.first_length >> 7)
     measures.max_vertical_g += sign * (2 + (measures.max_vertical_g >> 5))
     measures.min_vertical_g -= sign * (2 + (100 - measures.min_vertical_g >> 5))
@@ -294,10 +311,10 @@ cdef class Simulator:
         run.index = run.overrun = NOWHERE
         train.spans, train.behind, train.n_cars = course.spans, self.behind, self.n_cars
         train.mass = self.loaded_mass if trial.loaded else self.empty_mass
-        train.brake_unit = 1 << 16
+        train.brake_unit, train.braking_to = 1 << 16, 0
         if trial.wary:
-            train.mass -= train.mass >> WARY_MASS_SHIFT
-            train.brake_unit -= train.brake_unit >> WARY_BRAKE_SHIFT
+            train.mass -= train.mass >> WARY_SHIFT
+            train.brake_unit -= train.brake_unit >> WARY_SHIFT
         put_down(&train, course.origin + SPAWN_OFFSET - self.nose)
         draw_up(&train)
 
@@ -322,6 +339,8 @@ cdef class Simulator:
 
             # 2. It moves, and the chain takes over from gravity.
             roll(&train)
+            if trial.wary:
+                take_the_worst(&train, front.index)
             front = train.front
             if train.marks & ON_CHAIN and state != ARRIVING and train.velocity <= self.chain_speed:
                 train.acceleration = CHAIN_PUSH

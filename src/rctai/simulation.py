@@ -251,7 +251,7 @@ def _stats(
 def _upkeep(run: dict[str, Any], track: Track, n_trains: int, n_cars: int) -> int:
     """A wooden coaster's running cost."""
     pieces = [element.id for element in track]
-    points = (
+    points: int = (
         40
         + 80 * min(run["n_lifts"], 3)
         + 20 * pieces.count(BRAKES)

@@ -88,8 +88,8 @@ def verdicts(
         raise RctaiError(f"the number of laps is from 1 to {MAX_LAPS}, not {laps}")
     program = find_game(openrct2)
     scripts = [SCRIPTS / name for name in ("headless.js", "testing.js", "judge.js")]
-    for park in _parks(sites):
-        jobs = [_job(*plot) for plot in park]
+    for park in parks(sites):
+        jobs = [job_for(*plot) for plot in park]
         size = max(max(x + site.size[0], y + site.size[1]) for site, x, y in park) + GAP
         plugin = assemble(*scripts, jobs=jobs, laps=laps, guestMass=HEAVIEST_GUEST * loaded)
         with closing(play(program, plugin, size)) as reports:
@@ -97,7 +97,7 @@ def verdicts(
         yield from map(_verdict, finished)
 
 
-def _parks(sites: Iterable[Site]) -> Iterator[list[tuple[Site, int, int]]]:
+def parks(sites: Iterable[Site]) -> Iterator[list[tuple[Site, int, int]]]:
     """Sets rides out in rows. One that is too large for the usual park gets a park to itself."""
     park: list[tuple[Site, int, int]] = []
     x = y = next_row = GAP
@@ -115,7 +115,7 @@ def _parks(sites: Iterable[Site]) -> Iterator[list[tuple[Site, int, int]]]:
         yield park
 
 
-def _job(site: Site, x: int, y: int) -> dict[str, Any]:
+def job_for(site: Site, x: int, y: int) -> dict[str, Any]:
     design, track = site.design, site.track
     ground = GROUND - track.layout.ground()
     origin = Pose(x - site.corner[0], y - site.corner[1], ground, site.direction)

@@ -52,7 +52,8 @@ function firstElement(iterator) {
  * @param {Ride} ride
  */
 function readRide(ride) {
-    var station = ride.stations.filter(function (station) { return station.length; })[0];
+    var stations = ride.stations.filter(function (station) { return station.length; });
+    var station = stations[0];
     var platform = station && trackAt(station.start).filter(function (track) {
         return track.element.ride === ride.id && track.element.baseZ === station.start.z;
     })[0];
@@ -74,7 +75,9 @@ function readRide(ride) {
     } while (walker.next() && place() !== first);
     return {
         rideType: ride.type, train: ride.object.identifier, liftSpeed: ride.liftHillSpeed,
-        start: start, pieces: pieces
+        start: start, pieces: pieces,
+        entrances: stations.map(function (station) { return station.entrance; }).filter(Boolean),
+        exits: stations.map(function (station) { return station.exit; }).filter(Boolean)
     };
 }
 

@@ -86,12 +86,12 @@ function build(job) {
     inTurn("executeAction", "rideentranceexitplace", doorsFacingTrack(ride, job.doors), note);
     if (built.refusal) /** @type {Refusal} */ (built.refusal).at = null;
 
-    // The game ignores a setting that is out of range.
+    act("ridesetvehicle", { ride: ride.id, type: N_TRAINS, value: job.trains, colour: 0 });
+    act("ridesetvehicle", { ride: ride.id, type: N_CARS, value: job.cars, colour: 0 });
+    // These come after the trains, which reset the circuits. One that is out of range is ignored.
     job.settings.forEach(function (pair) {
         act("ridesetsetting", { ride: ride.id, setting: pair[0], value: pair[1] });
     });
-    act("ridesetvehicle", { ride: ride.id, type: N_TRAINS, value: job.trains, colour: 0 });
-    act("ridesetvehicle", { ride: ride.id, type: N_CARS, value: job.cars, colour: 0 });
     return built;
 }
 

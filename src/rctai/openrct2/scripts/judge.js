@@ -11,8 +11,9 @@ register(function () {
     function begin(job, number) {
         var built = build(job), refusal = built.refusal;
         if (refusal) {
-            var piece = refusal.at;
-            report({ job: number, outcome: "not_placed", reason: refusal.reason, refused_piece: piece });
+            report({
+                job: number, outcome: "not_placed", reason: refusal.reason, refused_piece: refusal.at
+            });
             return;
         }
         tests.push(startTest(built.ride, function (verdict) {
@@ -24,6 +25,8 @@ register(function () {
 
     runHeadless(
         function () { SETTINGS.jobs.forEach(begin); },
-        function (tick) { if (tick % GLANCE === 0) tests.forEach(function (test) { test(tick); }); }
+        function (tick) {
+            if (tick % GLANCE === 0) tests.forEach(function (test) { test(tick); });
+        }
     );
 });

@@ -25,13 +25,15 @@ function startTest(ride, done) {
     var nCars = 0, idle = 0, finished = false;
     var trains = ride.vehicles.filter(function (id) { return id !== 65535; }).map(function (head) {
         nCars = 0;
-        for (var id = /** @type {number | null} */ (head); id !== null; id = car(id).nextCarOnTrain) {
+        /** @type {number | null} */
+        var id = head;
+        for (; id !== null; id = car(id).nextCarOnTrain) {
             car(id).mass += SETTINGS.guestMass * (car(id).numSeats & 0x7F);
             nCars++;
         }
         /** @type {Record<string, boolean>} */
         var seen = {};
-        return { head: car(head), nStops: 0, away: false, backwards: false, seen: seen };
+        return { head: car(head), nStops: 0, away: false, seen: seen };
     });
 
     /**
@@ -42,9 +44,8 @@ function startTest(ride, done) {
         var status = train.head.status;
         if (status === "crashing" || status === "crashed") return "crashed";
         if (status === "departing") train.away = true;
-        if (status === "arriving") train.backwards = train.head.velocity < 0;
+        if (status === "arriving" && train.head.velocity < 0) return "rolled_back";
         if (train.away && !/^(departing|travelling|arriving)$/.test(status)) {
-            if (train.backwards) return "rolled_back";
             train.away = false;
             train.seen = {};
             train.nStops++;

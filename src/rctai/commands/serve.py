@@ -1,0 +1,31 @@
+"""`rctai serve`"""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    default=None,
+    help="If the usual one is taken; change it on the plugin's first line too.",
+)
+@click.option("--model", type=click.Path(path_type=Path), help="A model from `rctai train`.")
+def command(port: int | None, model: Path | None) -> None:
+    """Suggest pieces to the plugin in OpenRCT2, until Ctrl-C. Only this computer can connect."""
+    from contextlib import suppress
+
+    from rctai.generation import open_model
+    from rctai.openrct2.plugin import DEFAULT_PORT
+    from rctai.openrct2.server import Server
+
+    port, network = port or DEFAULT_PORT, open_model(model)
+    try:
+        server = Server(port, network)
+    except OSError as error:
+        raise click.ClickException(f"cannot listen on port {port}: {error.strerror}") from error
+    with server, suppress(KeyboardInterrupt):
+        click.echo(f'Listening on 127.0.0.1:{port}. Open "Coaster suggestions" in the map menu.')
+        server.serve_forever()
