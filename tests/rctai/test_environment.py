@@ -75,7 +75,6 @@ TURN, PUSH = "left_quarter_turn3_tiles", "flat+chain"
         (["middle_station"], "illegal"),
         (["flat_to_down25", "down25_to_down60"], "off_plot"),
         ([PUSH, PUSH, PUSH, TURN, TURN, TURN, "sbend_left"], "collision"),
-        (["left_vertical_loop"], "stall"),
         ([PUSH] * 10, "too_long"),
     ],
 )
@@ -86,6 +85,19 @@ def test_failures_end_the_episode(moves, status):
     assert total == pytest.approx(-1, abs=0.25)
     with pytest.raises(RuntimeError, match="reset"):
         env.step(0)
+
+
+def test_a_stall_is_called_within_a_piece_of_where_the_simulation_stops():
+    env = make()
+    _, terminated, info = play(env, ["flat", "flat", "flat_to_up25"])
+    while not terminated:
+        *_, terminated, _, info = env.step(env.unwrapped.actions.index(Element.of("up25")))
+    track = env.unwrapped.track
+    track.push("up25")
+    run = simulate(track)
+    assert info["status"] == "stall"
+    assert run.outcome in ("stalled", "rolled_back")
+    assert run.furthest >= len(track) - 3
 
 
 def test_bad_settings_and_actions_are_refused():
