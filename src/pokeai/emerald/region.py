@@ -227,8 +227,8 @@ class Region:
         if behaviour in tiles.HOLES:
             fall = None if terrain.below is None else self.spot(terrain.below, tile)
             return fall and (_FIELD_MOVE, Act.LEAP, way, fall)
-        if (scene := terrain.scenes.get(tile)) and scene.warp:
-            sent = self.spot(self._reloaded(terrain, scene.warp[0]), scene.warp[1])
+        if pad := terrain.pads.get(tile):
+            sent = self.spot(self._reloaded(terrain, pad[0]), pad[1])
             return sent and (cost + _WARP, Act.LEAP, way, sent)
         return cost, act, way, end
 

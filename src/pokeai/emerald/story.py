@@ -88,6 +88,7 @@ _ROUTE110, _METEOR_FALLS, _INSTITUTE, _ROUTE119, _MT_PYRE = 0x4069, 0x40BF, 0x40
 _JAGGED_PASS, _SLATEPORT, _HARBOR, _MOSSDEEP = 0x40C8, 0x4058, 0x40A0, 0x405D
 _SPACE_CENTER, _SEAFLOOR, _SOOTOPOLIS, _RAYQUAZA = 0x409F, 0x40A2, 0x405E, 0x40D7
 _ROUTE101, _LAB, _SKY_PILLAR, _VICTORY_ROAD = 0x4060, 0x4084, 0x40CA, 0x40C3
+_ROUTE121 = 0x4074
 _LEAGUE = (261, 262, 263, 264, 335)
 
 _, _, ROCK_SMASH, STRENGTH, SURF, FLY, DIVE, WATERFALL = FieldMove
@@ -153,6 +154,7 @@ _ADVENTURE = [
     Goal("get the Devon Scope", Done(0x11D), P.ROUTE120, person=31, answers=[YES]),
     Goal("scare off Kecleon", Done(0x127), P.FORTREE_CITY, person=7),
     _gym(6, P.FORTREE_CITY_GYM),
+    Goal("see Aqua set out", Done(_ROUTE121, 1), P.ROUTE121, scene=_ROUTE121),
     Goal("climb Mt. Pyre", Done(0xD4), P.MT_PYRE_SUMMIT, scene=_MT_PYRE, moves=(FLY,)),
     Goal("open Magma's hideout", Done(_JAGGED_PASS, 2), P.JAGGED_PASS, scene=_JAGGED_PASS),
     Goal("beat Maxie in his hideout", Done(0x6F), P.MAGMA_HIDEOUT_4F, person=6, moves=(STRENGTH,)),

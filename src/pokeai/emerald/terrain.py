@@ -8,7 +8,7 @@ import numpy as np
 
 from pokeai.emerald import scripts, tiles
 from pokeai.emerald.field import OFFSETS, Direction, Field, Tile, ahead
-from pokeai.emerald.maps import Atlas, Cell, GameMap, Layout, Template, Trigger, read_templates
+from pokeai.emerald.maps import Atlas, Cell, GameMap, Layout, Template, read_templates
 from pokeai.emerald.places import Place
 from pokeai.emerald.scripts import Facts, Forecast
 from pokeai.grid import Grid
@@ -58,7 +58,14 @@ class Terrain:
         self.warps = {warp.tile: warp for warp in reversed(game_map.warps)}
         self.triggers = [t for t in game_map.triggers if state.var(t.var) == t.value]
         self.scenes = {t.tile: state.then(t.script) for t in reversed(self.triggers)}
-        self.barriers = {t.tile for t in self.triggers if self._turns_back(t)}
+        # A scene that does not disarm its trigger is a fixture: it sends the player away, or back.
+        fixtures = {
+            t.tile: scene
+            for t in self.triggers
+            if (scene := self.scenes[t.tile]).var(t.var) == t.value
+        }
+        self.pads = {tile: scene.warp for tile, scene in fixtures.items() if scene.warp}
+        self.barriers = {tile for tile, s in fixtures.items() if s.moves_player and not s.warp}
         self.tolls = self._tolls()
         self.wild_tolls = [0] * 256
         for kinds, rate in (
@@ -88,8 +95,8 @@ class Terrain:
         return cls(game_map, layout, people, state)
 
     @classmethod
-    def live(cls, atlas: Atlas, field: Field) -> "Terrain":
-        """The map that the player is on."""
+    def live(cls, atlas: Atlas, field: Field, frozen: bool = False) -> "Terrain":
+        """The map that the player is on. If `frozen`, those who walk about count as standing."""
         game_map = atlas[field.map]
         state = Forecast(atlas.rom, field).run(game_map.scripts.get(scripts.ON_RESUME, 0))
         state.flags.clear()
@@ -102,6 +109,8 @@ class Terrain:
             else person
             for person in read_templates(field.templates(len(game_map.people)))
         ]
+        if frozen:
+            people = [p._replace(movement=0) if p.local_id in near else p for p in people]
         return cls(game_map, layout, people, state)
 
     def cell(self, tile: Tile) -> Cell | None:
@@ -152,17 +161,12 @@ class Terrain:
         behaviour = self.layout.behaviour
         passable = ~self.layout.blocked & ~np.isin(behaviour, _EVENTFUL)
         warps = [t for t in self.warps if (c := self.cell(t)) and c.behaviour in tiles.WARPS]
-        warps += [tile for tile, scene in self.scenes.items() if scene.warp]
-        for x, y in filter(self.cell, (*self.standing, *self.barriers, *warps)):
+        for x, y in filter(self.cell, (*self.standing, *self.barriers, *self.pads, *warps)):
             passable[y, x] = False
         cost = STEP + np.array(self.wild_tolls)[behaviour]
         for (x, y), toll in self.tolls.items():
             cost[y, x] += toll
         return Grid(passable, cost, elevation=self.layout.elevation, walls=_WALL_BITS[behaviour])
-
-    def _turns_back(self, trigger: Trigger) -> bool:
-        scene = self.scenes[trigger.tile]
-        return scene.moves_player and not scene.warp and scene.var(trigger.var) == trigger.value
 
     def _tolls(self) -> dict[Tile, int]:
         """What scenes and trainers add to the cost of a tile."""

@@ -1,5 +1,6 @@
 """Getting the player somewhere: planning a route, following it, and planning again if need be."""
 
+import contextlib
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import Protocol
@@ -21,7 +22,7 @@ __all__ = ["BlackedOut", "NoRoute", "Walker"]
 _BUTTONS: dict[int, int] = {way: Button[way.name] for way in Direction}
 _WAYS = {offset: way for way, offset in OFFSETS.items()}
 _STRENGTH_IN_USE, _REPEL = 0x889, 0x4021
-_PATIENCE = 300  # frames to wait for somebody to move
+_PATIENCE = 120  # frames to wait for somebody to move
 _MAX_PLANS_FROM_A_TILE = 12
 _MAX_PACES = 2000
 
@@ -120,14 +121,18 @@ class Walker:
 
     @property
     def planner(self) -> Planner:
-        field, frame = self.field, self.controls.emulator.frame
+        frame = self.controls.emulator.frame
         if self._planner is None or self._planner[0] != frame:
-            region = Region(self.atlas, field, [m for m in FieldMove if self._team.knows(m)])
-            here = region.add(Terrain.live(self.atlas, field))
-            region.exits[here] = field.dynamic_warp
-            level = SURFING if field.is_surfing else field.elevation
-            self._planner = frame, Planner(region, (here, field.position, level))
+            self._planner = frame, self._new_planner()
         return self._planner[1]
+
+    def _new_planner(self, frozen: bool = False) -> Planner:
+        field = self.field
+        region = Region(self.atlas, field, [m for m in FieldMove if self._team.knows(m)])
+        here = region.add(Terrain.live(self.atlas, field, frozen))
+        region.exits[here] = field.dynamic_warp
+        level = SURFING if field.is_surfing else field.elevation
+        return Planner(region, (here, field.position, level))
 
     def frames_until(self, target: Target, within: int | None = None) -> int | None:
         """The cost of the route there, battles included, or None if there is none."""
@@ -180,6 +185,9 @@ class Walker:
                     f"cannot get on from {self.field.position} in {name_of(self.field.map)}"
                 )
             steps, aim = self.planner.route(target)
+            if plans[self._here] > 1:  # somebody may be in the way, and waiting for us in turn
+                with contextlib.suppress(NoRoute):
+                    steps, aim = self._new_planner(frozen=True).route(target)
             arrived = self._follow(steps)
             if self._pause() and arrived and aim is not None:
                 return aim
@@ -201,7 +209,7 @@ class Walker:
 
     def _follow(self, steps: list[Step]) -> bool:
         for step, following in zip(steps, [*steps[1:], None], strict=False):
-            if step.act is Act.WALK and following and following.act is Act.WALK:
+            if step.act is Act.WALK and following and following.act in (Act.WALK, Act.RIDE):
                 continue  # the A* core finds its own way to the end of a stretch
             while not self._take(step):
                 if self.field.has_control or not self._pause():
@@ -314,7 +322,7 @@ class Walker:
     def _address(self, aim: Aim) -> bool:
         """Presses A at the aim. A person who walks about is awaited for a while."""
         field = self.field
-        for _ in range(_PATIENCE // 4):
+        for _ in range(_PATIENCE):
             facing: int | None = aim.facing
             if aim.local_id:
                 terrain = Terrain.live(self.atlas, field)
