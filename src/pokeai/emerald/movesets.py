@@ -76,5 +76,5 @@ class Movesets:
     def _reach_of(self, move: int) -> NDArray[np.float64]:
         """Effectiveness against each kind of foe, less a little for a move with few PP."""
         facts = self._tables.move(move)
-        reach = np.array([self._tables.effectiveness(facts.type, foe) for foe in self._foes])
-        return reach * (0.75 if facts.pp <= 5 else 1.0)
+        stamina = 0.75 if facts.pp <= 5 else 1.0
+        return np.array([stamina * self._tables.effectiveness(facts.type, f) for f in self._foes])
