@@ -46,6 +46,11 @@ class Team:
         if lead and goal.trainers and lead[0].hp < 0.8 * lead[0].max_hp:
             walker.heal()
 
+    brace = prepare
+
+    def fly(self, section: int) -> None:
+        self.menus.fly(self.tables.town_map_square(section))
+
     def tend(self, walker: Any) -> None:
         lead = self.menus.party()[:1]
         if lead and lead[0].hp < 0.35 * lead[0].max_hp:
