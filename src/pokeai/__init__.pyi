@@ -9,3 +9,8 @@ from .grid import Side as Side
 from .emerald.integration import write_integration as write_integration
 from .emerald.rom import read_rom as read_rom
 from .ram_search import RamSearch as RamSearch
+from .errors import RunError as RunError
+from .runs.playing import play as play
+from .runs.playing import play_many as play_many
+from .runs.record import Run as Run
+from .runs.replay import replay as replay

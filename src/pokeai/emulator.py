@@ -62,7 +62,7 @@ def import_retro() -> Any:
 
 
 class Emulator(Bus):
-    """A console just switched on, with `battery` as the cartridge's saved game.
+    """A console just switched on, or as `state` left it, with `battery` as the saved game.
 
     Memory and ROM are read with `u8`, `s8`, `u16`, `s16`, `u32` and `read`. Drawing costs a
     good part of a frame, so only one frame in `draw_every` is drawn; play is the same either way.
@@ -70,7 +70,13 @@ class Emulator(Bus):
     give the same game on any day. A process can have one emulator open at a time.
     """
 
-    def __init__(self, rom: bytes, battery: bytes | None = None, draw_every: int = 16) -> None:
+    def __init__(
+        self,
+        rom: bytes,
+        battery: bytes | None = None,
+        draw_every: int = 16,
+        state: bytes | None = None,
+    ) -> None:
         retro = import_retro()
         gc.collect()  # an emulator that was dropped unclosed may still hold the core
         with tempfile.TemporaryDirectory() as folder:
@@ -96,7 +102,7 @@ class Emulator(Bus):
         try:
             if battery is not None:
                 self._write(FLASH, saves.checked_battery(battery))
-            self._retro.set_state(saves.without_clock(self.get_state()))
+            self.set_state(self.get_state() if state is None else state)
         except BaseException:
             self.close()
             raise
@@ -148,7 +154,7 @@ class Emulator(Bus):
         state = saves.fit_state(state, like=self.get_state())
         self._retro.set_state(state)
         # The core reports success even for a state that it refused.
-        if saves.memory_of(self.get_state()) != saves.memory_of(state):
+        if saves.memory_sha1(self.get_state()) != saves.memory_sha1(state):
             raise SaveError("the emulator refused the save state")
 
     def battery(self) -> bytes:

@@ -15,3 +15,7 @@ class SaveError(PokeaiError):
 
 class BattleError(PokeaiError):
     """A name, team, position or action that no Generation 3 battle could have."""
+
+
+class RunError(PokeaiError):
+    """A run cannot be started, resumed or replayed as asked."""

@@ -1,6 +1,7 @@
 """mGBA's save states and battery saves."""
 
 import gzip
+import hashlib
 import struct
 import zlib
 
@@ -68,26 +69,22 @@ def _inflate(data: bytes) -> bytes:
     return inflated
 
 
-def memory_of(state: bytes) -> bytes:
-    return state[_MEMORY]
-
-
-def without_clock(state: bytes) -> bytes:
-    """The state with the cartridge's clock chip, which follows the host's clock, unplugged."""
-    changed = bytearray(state)
-    changed[_DEVICES] &= ~_CLOCK_CHIP
-    return bytes(changed)
+def memory_sha1(state: bytes) -> str:
+    """Identifies the contents of RAM."""
+    return hashlib.sha1(state[_MEMORY]).hexdigest()
 
 
 def fit_state(state: bytes, like: bytes) -> bytes:
-    """The state as the core that wrote `like` will take it."""
+    """The state as the core that wrote `like` will take it, with the clock unplugged."""
     state = unpack_state(state)
     if state[_GAME] != like[_GAME]:
         raise SaveError("the save state is from another game")
     if int.from_bytes(state[_SCANLINE], "little") >= _N_SCANLINES:
         raise SaveError("the save state is damaged")  # the core would never finish the frame
-    # Newer mGBA numbers the format differently, but keeps its layout.
-    return without_clock(like[_HEADER] + state[_HEADER.stop :])
+    fitted = bytearray(state)
+    fitted[_HEADER] = like[_HEADER]  # newer mGBA renumbers the format, but keeps its layout
+    fitted[_DEVICES] &= ~_CLOCK_CHIP  # which would follow the host's clock
+    return bytes(fitted)
 
 
 def read_battery(path: StrPath) -> bytes:

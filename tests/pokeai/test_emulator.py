@@ -206,12 +206,12 @@ def test_the_real_game_plays_alike_in_gym_retro_and_has_no_clock(rom, tmp_path):
     with Emulator(rom) as emulator:
         for buttons in presses:
             emulator.step(buttons)
-        memory = saves.memory_of(emulator.get_state())
+        memory = saves.memory_sha1(emulator.get_state())
         assert emulator.u16(CLOCK_ERRORS) & 0x0FF0  # so the game uses a fixed date
     with make_env(tmp_path) as env:
         for buttons in presses[1:]:  # reset has played one frame
             env.step(retro_action(buttons))
-        assert saves.memory_of(env.em.get_state()) == memory
+        assert saves.memory_sha1(env.em.get_state()) == memory
 
 
 def test_text_is_decoded_without_its_control_codes(rom):

@@ -1,0 +1,1 @@
+"""Whole runs of the real game: playing, keeping, showing and replaying them."""

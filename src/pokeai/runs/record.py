@@ -1,0 +1,175 @@
+"""What is known of a run, and how its folder holds it. docs/emerald.md describes the format.
+
+A checkpoint writes the buttons, then checkpoint.zip, then summary.json, each atomically. The
+buttons are therefore never fewer than either of the others counts, whenever a kill comes.
+"""
+
+import dataclasses
+import gzip
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from pokeai import saves
+from pokeai.emulator import FRAMES_PER_SECOND, Emulator
+from pokeai.errors import RunError
+from pokeai.files import StrPath, read_start, replace_file
+from pokeai.grid import Tile
+
+FORMAT = 1
+SUMMARY, BUTTONS, CHECKPOINT = "summary.json", "buttons.gz", "checkpoint.zip"
+START_STATE, START_BATTERY, REPORT = "start.state", "start.sav", "report.html"
+_LARGEST_PART = 256 << 20  # 600 hours of buttons
+
+#: For each map, the tiles stood on, and the frame on which each first was.
+Trail = dict[int, dict[Tile, int]]
+
+
+def game_time(frames: int) -> timedelta:
+    return timedelta(seconds=round(frames / FRAMES_PER_SECOND))
+
+
+@dataclass(frozen=True)
+class Milestone:
+    name: str
+    frames: int
+    cpu_seconds: float
+
+
+@dataclass(frozen=True)
+class Event:
+    frame: int
+    kind: str
+    text: str
+
+
+@dataclass
+class Run:
+    """The contents of summary.json."""
+
+    folder: Path
+    until: str
+    seed: int
+    starter: str
+    explore: str
+    status: str = "playing"  # or finished, stuck, interrupted, crashed
+    reason: str | None = None  # why it is stuck or crashed
+    reached: str | None = None  # the latest milestone
+    place: str | None = None
+    frames: int = 0
+    cpu_seconds: float = 0.0
+    milestones: list[Milestone] = field(default_factory=list)
+    team: list[dict[str, Any]] = field(default_factory=list)
+    resumed_at: list[int] = field(default_factory=list)
+    memory_sha1: str = ""  # of RAM after the last frame, for a replay to check against
+
+    @classmethod
+    def load(cls, folder: StrPath) -> Self:
+        path = Path(folder, SUMMARY)
+        with _reading(path):
+            return cls._from_json(path.parent, read_start(path, _LARGEST_PART))
+
+    @classmethod
+    def _from_json(cls, folder: Path, text: bytes) -> Self:
+        values = json.loads(text)
+        if values.pop("format") > FORMAT:
+            raise RunError(f"{folder} was written by a newer pokeai: upgrade to open it")
+        values.pop("game_time")
+        values["milestones"] = [Milestone(**milestone) for milestone in values["milestones"]]
+        run = cls(folder, **values)
+        if not all(isinstance(n, int) and n >= 0 for n in (run.seed, run.frames, *run.resumed_at)):
+            raise ValueError
+        return run
+
+    def _to_json(self) -> bytes:
+        values = {"format": FORMAT, "game_time": str(self.game_time)} | dataclasses.asdict(self)
+        del values["folder"]
+        return json.dumps(values, indent=2).encode() + b"\n"
+
+    @property
+    def game_time(self) -> timedelta:
+        return game_time(self.frames)
+
+    def buttons(self) -> list[int]:
+        """The `Button` bits held on each frame."""
+        path = self.folder / BUTTONS
+        with _reading(path), gzip.open(path) as file:
+            held = np.frombuffer(file.read(_LARGEST_PART), "<u2", count=self.frames)
+        return list(held.tolist())
+
+    def __str__(self) -> str:
+        spent = f"{self.game_time} of game time and {self.cpu_seconds:.0f} CPU seconds"
+        if self.status == "finished":
+            return f"{self.folder}: reached {self.reached} in {spent}"
+        where = f" in {self.place}" if self.place else ""
+        why = f" ({self.reason})" if self.reason else ""
+        return f"{self.folder}: {self.status}{where} after {spent}{why}"
+
+
+@dataclass
+class Journal:
+    """A run, and all else that resuming it needs besides the console."""
+
+    run: Run
+    events: list[Event] = field(default_factory=list)
+    trail: Trail = field(default_factory=dict)
+
+
+def write_checkpoint(journal: Journal, emulator: Emulator) -> None:
+    run = journal.run
+    state = emulator.get_state()
+    run.frames, run.memory_sha1 = emulator.frame, saves.memory_sha1(state)
+    trail = [
+        (place, *tile, frame)
+        for place, tiles in journal.trail.items()
+        for tile, frame in tiles.items()
+    ]
+    events = [(event.frame, event.kind, event.text) for event in journal.events]
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(SUMMARY, run._to_json())
+        archive.writestr("journal.json", json.dumps({"events": events, "trail": trail}))
+        archive.writestr("state", state)
+        archive.writestr("battery", emulator.battery())
+    buttons = np.array(emulator.log, "<u2").tobytes()
+    replace_file(run.folder / BUTTONS, gzip.compress(buttons, compresslevel=1, mtime=0))
+    replace_file(run.folder / CHECKPOINT, packed.getvalue())
+    replace_file(run.folder / SUMMARY, run._to_json())
+
+
+def read_checkpoint(folder: Path) -> tuple[Journal, bytes, bytes]:
+    """Returns the journal, the save state and the battery save."""
+    with _reading(folder / CHECKPOINT), zipfile.ZipFile(folder / CHECKPOINT) as archive:
+        summary, notes, state, battery = (
+            archive.open(name).read(_LARGEST_PART)
+            for name in (SUMMARY, "journal.json", "state", "battery")
+        )
+        journal, values = Journal(Run._from_json(folder, summary)), json.loads(notes)
+        journal.events = [Event(*event) for event in values["events"]]
+        for place, x, y, frame in values["trail"]:
+            journal.trail.setdefault(place, {})[x, y] = frame
+    return journal, state, battery
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    if not path.is_file():
+        raise RunError(f"{path.parent} is not a run folder: it has no {path.name}")
+    try:
+        yield
+    except RunError:
+        raise
+    except (
+        *(ValueError, TypeError, LookupError, AttributeError, RuntimeError),
+        *(EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile),
+    ) as error:
+        raise RunError(f"{path} is damaged") from error

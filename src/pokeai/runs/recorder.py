@@ -1,0 +1,87 @@
+"""Following a run as it is played: its events, trail, checkpoints and progress line."""
+
+import contextlib
+import time
+from pathlib import Path
+from typing import NoReturn
+
+from PIL import Image
+from tqdm import tqdm
+
+from pokeai.emerald.field import Field
+from pokeai.emerald.places import name_of
+from pokeai.emerald.pokemon import TornRecord, read_party
+from pokeai.emerald.tables import Tables
+from pokeai.emulator import Emulator
+from pokeai.pictures import save_picture
+from pokeai.runs.record import Event, Journal, Milestone, game_time, write_checkpoint
+
+CHECKPOINT_FRAMES = 18_000  # five minutes of game time, which take about five CPU seconds
+_FRAMES_PER_TILE = 8  # at a run
+_PROGRESS_FRAMES = 600
+
+
+class Recorder:
+    def __init__(
+        self, journal: Journal, emulator: Emulator, rom: bytes, bar: "tqdm[NoReturn]"
+    ) -> None:
+        self._journal, self._run = journal, journal.run
+        self._emulator, self._field, self._tables = emulator, Field(emulator), Tables(rom)
+        self._bar, self._goal = bar, "starting"
+        self._cpu_origin = time.process_time() - self._run.cpu_seconds
+        emulator.every(_FRAMES_PER_TILE, self._mark_trail)
+        emulator.every(_PROGRESS_FRAMES, self._show_progress)
+
+    def on_event(self, kind: str, text: str) -> None:
+        """What the agent reports. It is "free" when it stands in the overworld, between tasks."""
+        run, frame = self._run, self._emulator.frame
+        if kind == "free":
+            if frame - run.frames >= CHECKPOINT_FRAMES:
+                self.checkpoint()
+            return
+        if kind == "milestone" and any(text == milestone.name for milestone in run.milestones):
+            return  # only the first time counts
+        self._journal.events.append(Event(frame, kind, text))
+        if kind == "goal":
+            self._goal = text
+        elif kind == "milestone":
+            run.reached = text
+            run.milestones.append(Milestone(text, frame, self._cpu_seconds))
+            self.screenshot(run.folder / "screenshots" / f"{text}.png")
+            self.checkpoint()
+
+    def checkpoint(self) -> None:
+        run, tables = self._run, self._tables
+        run.cpu_seconds = self._cpu_seconds
+        run.place = name_of(self._field.map) if self._journal.trail else None
+        with contextlib.suppress(TornRecord):
+            run.team = [
+                {
+                    "species": tables.species(pokemon.species).name,
+                    "level": pokemon.level,
+                    "moves": [tables.move(move).name for move in pokemon.moves],
+                }
+                for pokemon in read_party(self._emulator, tables)
+            ]
+        write_checkpoint(self._journal, self._emulator)
+
+    def screenshot(self, path: Path) -> None:
+        save_picture(Image.fromarray(self._emulator.screen()), path)
+
+    @property
+    def _cpu_seconds(self) -> float:
+        return round(time.process_time() - self._cpu_origin, 2)
+
+    def _mark_trail(self) -> None:
+        field = self._field
+        if field.has_control:
+            tiles = self._journal.trail.setdefault(field.map, {})
+            tiles.setdefault(field.position, self._emulator.frame)
+
+    def _show_progress(self) -> None:
+        frame, field = self._emulator.frame, self._field
+        where = f"{field.badges} badges, {name_of(field.map)}, " if self._journal.trail else ""
+        self._bar.set_description_str(
+            f"seed {self._run.seed}: {game_time(frame)}, {where}{self._goal}", refresh=False
+        )
+        self._bar.update(_PROGRESS_FRAMES)

@@ -1,0 +1,50 @@
+"""Playing a run again from its buttons alone."""
+
+import itertools
+from pathlib import Path
+
+from tqdm import tqdm
+
+from pokeai import saves
+from pokeai.emerald.rom import read_rom
+from pokeai.emulator import Emulator
+from pokeai.errors import RunError
+from pokeai.files import StrPath
+from pokeai.runs.record import START_BATTERY, START_STATE, Run
+from pokeai.runs.screens import Screens
+
+
+def replay(
+    run_dir: StrPath,
+    rom: StrPath | None = None,
+    *,
+    watch: bool = False,
+    speed: float = 1.0,
+    video: StrPath | None = None,
+    progress: bool = False,
+) -> Run:
+    """Raises RunError unless the buttons lead to the very RAM that the run ended with."""
+    run = Run.load(run_dir)
+    buttons, cartridge = run.buttons(), read_rom(rom)
+    state_file, battery_file = Path(run_dir, START_STATE), Path(run_dir, START_BATTERY)
+    state = saves.read_state(state_file) if state_file.exists() else None
+    battery = saves.read_battery(battery_file) if battery_file.exists() else None
+    with (
+        Screens(watch, video, speed) as screens,
+        tqdm(total=run.frames, unit="frame", unit_scale=True, disable=not progress or None) as bar,
+    ):
+        # A state leaves out a little of the sound hardware, which can shift the game's timing.
+        # So wherever the run went on in a new emulator, the replay does too.
+        for first, last in itertools.pairwise([0, *run.resumed_at, run.frames]):
+            with Emulator(cartridge, battery, screens.period, state) as emulator:
+                screens.follow(emulator)
+                emulator.every(1000, lambda: bar.update(1000))
+                for held in buttons[first:last]:
+                    emulator.step(held)
+                state, battery = emulator.get_state(), emulator.battery()
+    if state is None or saves.memory_sha1(state) != run.memory_sha1:
+        raise RunError(
+            f"the replay of {run.folder} ended differently from the run: its files have been "
+            "changed, or this stable-retro has another emulator core"
+        )
+    return run

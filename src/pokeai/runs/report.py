@@ -1,0 +1,109 @@
+"""A run's pictures of its maps and route, and the web page that gathers them."""
+
+import base64
+from importlib.resources import files
+
+import jinja2
+import numpy as np
+from numpy.typing import NDArray
+
+from pokeai.emerald import tiles
+from pokeai.emerald.field import Direction
+from pokeai.emerald.maps import Atlas, GameMap
+from pokeai.emerald.places import Place, name_of
+from pokeai.explorer import Chart
+from pokeai.files import replace_file
+from pokeai.grid import Tile
+from pokeai.pictures import Terrain, charted_terrain, draw_map, save_picture
+from pokeai.runs.record import REPORT, Journal, game_time
+
+_ROUTE_WIDTH = 1600  # pixels, at most
+
+
+def write_report(journal: Journal, rom: bytes, chart: Chart | None = None) -> None:
+    """With a chart, the maps show what the blind explorer learnt rather than what is there."""
+    run, atlas, known = journal.run, Atlas(rom), set(Place)
+    trails = {
+        place: {tile: frame / run.frames for tile, frame in trail.items()}
+        for place, trail in journal.trail.items()
+        if place in known
+    }
+    maps = {}
+    for place, trail in trails.items():
+        if chart and chart.visits[place]:
+            picture = draw_map(charted_terrain(chart, place))
+        else:
+            picture = draw_map(_terrain(atlas[place]), trail)
+        maps[name_of(place)] = f"maps/{Place(place).name.lower()}.png"
+        save_picture(picture, run.folder / maps[name_of(place)])
+    region, route = _stitch(atlas, trails)
+    zoom = min(8, _ROUTE_WIDTH // region.shape[1])
+    save_picture(draw_map(region, route, zoom), run.folder / "route.png")
+
+    def embed(name: str) -> str:
+        path = run.folder / name
+        png = path.read_bytes() if path.exists() else b""
+        return "data:image/png;base64," + base64.b64encode(png).decode()
+
+    template = files(__package__).joinpath("report.html").read_text("utf-8")
+    page = jinja2.Template(template, autoescape=True, trim_blocks=True).render(
+        run=run,
+        maps=maps,
+        tables={
+            "Timeline": [event for event in journal.events if event.kind != "battle"],
+            "Battles": [event for event in journal.events if event.kind == "battle"],
+        },
+        embed=embed,
+        clock=game_time,
+    )
+    replace_file(run.folder / REPORT, page.encode())
+
+
+def _terrain(game_map: GameMap) -> NDArray[np.uint8]:
+    terrain = np.full(game_map.blocked.shape, Terrain.WALKABLE, np.uint8)
+    if game_map.is_outdoors:
+        terrain[np.isin(game_map.behaviour, list(tiles.GRASS))] = Terrain.GRASS
+    terrain[np.isin(game_map.behaviour, list(tiles.WATER))] = Terrain.WATER
+    terrain[game_map.blocked] = Terrain.OBSTACLE
+    for x, y in (warp.tile for warp in game_map.warps):
+        terrain[y : y + 1, x : x + 1] = Terrain.WARP  # a few lie off the map
+    return terrain
+
+
+def _corners(atlas: Atlas) -> dict[int, Tile]:
+    """Where each outdoor map's top left tile lies in Hoenn, going by the maps' connections."""
+    corners: dict[int, Tile] = {Place.LITTLEROOT_TOWN: (0, 0)}
+    queue = list(corners)
+    for place in queue:
+        (x, y), (height, width) = corners[place], atlas[place].blocked.shape
+        for side, offset, neighbour in atlas[place].connections:
+            if neighbour not in corners and side <= Direction.RIGHT:
+                its_height, its_width = atlas[neighbour].blocked.shape
+                corners[neighbour] = {
+                    Direction.DOWN: (x + offset, y + height),
+                    Direction.UP: (x + offset, y - its_height),
+                    Direction.LEFT: (x - its_width, y + offset),
+                    Direction.RIGHT: (x + width, y + offset),
+                }[Direction(side)]
+                queue.append(neighbour)
+    return corners
+
+
+def _stitch(
+    atlas: Atlas, trails: dict[int, dict[Tile, float]]
+) -> tuple[NDArray[np.uint8], dict[Tile, float]]:
+    """The outdoor maps that were visited as one, and the trail across it."""
+    corners = {
+        place: corner
+        for place, corner in _corners(atlas).items()
+        if place in trails or place == Place.LITTLEROOT_TOWN
+    }
+    starts = np.array(list(corners.values()))
+    starts -= starts.min(axis=0)
+    sizes = np.array([atlas[place].blocked.shape[::-1] for place in corners])
+    region = np.zeros((starts + sizes).max(axis=0)[::-1], np.uint8)
+    route: dict[Tile, float] = {}
+    for place, (left, top), (width, height) in zip(corners, starts, sizes, strict=True):
+        region[top : top + height, left : left + width] = _terrain(atlas[place])
+        route |= {(left + x, top + y): time for (x, y), time in trails.get(place, {}).items()}
+    return region, route
