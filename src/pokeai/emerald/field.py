@@ -24,7 +24,7 @@ _OBJECT = struct.Struct("<BBB2xBBxBBBB4xhhhhB11x")
 _N_OBJECTS = 16
 _PRINTER_SIZE, _N_PRINTERS = 36, 32
 _AWAITING_KEY = (1, 2, 3)  # a text printer's states at a pause or the end of a page
-_SURFING = 0x08
+_CYCLING, _SURFING = 0x06, 0x08
 
 
 class Direction(enum.IntEnum):
@@ -81,10 +81,6 @@ class Field:
     def var(self, number: int) -> int:
         return self.memory.u16(self._save + _VARS + 2 * (number - FIRST_VAR))
 
-    @property
-    def all_flags(self) -> bytes:
-        return self.memory.read(self._save + _FLAGS, _VARS - _FLAGS)
-
     def has_key_item(self, item: int) -> bool:
         return item in struct.unpack(
             "<" + "Hxx" * 30, self.memory.read(self._save + _KEY_ITEMS, 120)
@@ -132,6 +128,10 @@ class Field:
     @property
     def is_surfing(self) -> bool:
         return bool(self.memory.u8(addresses.PLAYER_AVATAR) & _SURFING)
+
+    @property
+    def is_cycling(self) -> bool:
+        return bool(self.memory.u8(addresses.PLAYER_AVATAR) & _CYCLING)
 
     @property
     def in_battle(self) -> bool:

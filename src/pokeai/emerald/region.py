@@ -239,18 +239,14 @@ class Region:
         climbs = behaviour == tiles.WATERFALL and way == Direction.UP
         if climbs and FieldMove.WATERFALL not in self.abilities:
             return None
+        act = Act.USE if climbs or act is Act.USE else Act.LEAP
         for _ in range(_LONGEST_CURRENT):
             flow = tiles.CURRENTS.get(behaviour)
             after = flow and self._neighbour(terrain, tile, way if climbs else flow)
-            if (
-                not after
-                or after[2].blocked
-                or (level == SURFING and after[2].elevation == tiles.GROUND_LEVEL)
-            ):
-                act = Act.USE if climbs or act is Act.USE else Act.LEAP
+            if not after or after[2].blocked:
                 return cost + _FIELD_MOVE * climbs, act, way, (terrain, tile, level)
             terrain, tile, (_, behaviour, elevation) = after
-            if level != SURFING and elevation != tiles.BRIDGE:
+            if elevation == tiles.GROUND_LEVEL or (level != SURFING and elevation != tiles.BRIDGE):
                 level = elevation
             cost += STEP
         return None

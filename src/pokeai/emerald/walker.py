@@ -188,7 +188,7 @@ class Walker:
             if plans[self._here] > 1:  # somebody may be in the way, and waiting for us in turn
                 with contextlib.suppress(NoRoute):
                     steps, aim = self._new_planner(frozen=True).route(target)
-            arrived = self._follow(steps)
+            arrived = self._follow(steps, done)
             if self._pause() and arrived and aim is not None:
                 return aim
             if arrived and aim == Aim():  # a scene began on the last tile
@@ -196,23 +196,23 @@ class Walker:
         return Aim()
 
     def _pause(self) -> bool:
-        """Comes to a stop and plays whatever turns up. Says whether the plan still holds."""
-        before = self._here, self.field.all_flags
+        """Comes to a stop and plays whatever turns up. False if that has moved the player."""
+        before = self._here
         if self.scenes.settle() | self._entered_wilds():
             self._last_wilds = self.field.map if self.in_grass else None
             self.on_pause()
-        return before == (self._here, self.field.all_flags)
+        return before == self._here
 
     def _entered_wilds(self) -> bool:
         """True once for each map's grass: the moment for a Repel."""
         return self._last_wilds != self.field.map and self.in_grass and not self.field.var(_REPEL)
 
-    def _follow(self, steps: list[Step]) -> bool:
+    def _follow(self, steps: list[Step], done: Callable[[], bool]) -> bool:
         for step, following in zip(steps, [*steps[1:], None], strict=False):
             if step.act is Act.WALK and following and following.act in (Act.WALK, Act.RIDE):
                 continue  # the A* core finds its own way to the end of a stretch
             while not self._take(step):
-                if self.field.has_control or not self._pause():
+                if self.field.has_control or not self._pause() or done():
                     return False
             terrain, tile, _ = step.end
             if self._here != (terrain.place, tile):
@@ -276,13 +276,15 @@ class Walker:
     def _press(self, way: int) -> bool:
         """Holds a direction until the player moves or the game takes over."""
         field = self.field
-        # B runs, but under water it asks to surface.
-        buttons = _BUTTONS[way] | Button.B * (not self.atlas[field.map].is_underwater)
+        runs = not (field.is_cycling or self.atlas[field.map].is_underwater)  # B means more there
+        buttons = _BUTTONS[way] | Button.B * runs
         start = field.position
         for _ in range(6 * STEP):
             self.controls.hold(buttons)
             if field.position != start:
                 self.controls.hold(buttons, STEP - 3)  # safely inside the shortest step
+                if field.is_cycling:  # as a saved game may be: keep it from gathering speed
+                    self._stop()
                 return True
             if not field.has_control:
                 break
@@ -303,11 +305,13 @@ class Walker:
         """A turn can start a wild battle, which is left for the caller to play."""
         if self.field.facing != way:
             self.controls.hold(_BUTTONS[way])
-            self.controls.wait(2)
-            self.controls.wait_until(
-                lambda: self.field.is_free or not self.field.has_control, "the player to turn"
-            )
+            self._stop()
         return self.field.has_control
+
+    def _stop(self) -> None:
+        field = self.field
+        self.controls.wait(2)
+        self.controls.wait_until(lambda: field.is_free or not field.has_control, "a standstill")
 
     def _start_script(self, button: int) -> None:
         self.controls.press_until(button, lambda: not self.field.has_control, "an answer", 60)
