@@ -34,7 +34,7 @@ def plan_attempt(brief: Brief, batch_seed: int, rng: Random, retreat: float) -> 
     is_short = (brief.max_length or math.inf) < LENGTH_THAT_COUNTS * METRES_PER_TILE
     limits = limits_of(brief, layout.ground + lift)._replace(
         n_halvings=n_halvings,
-        max_halvings=n_halvings + is_short if retreat < 0.3 else ANY_HALVINGS,
+        max_halvings=n_halvings + is_short if retreat < 0.6 else ANY_HALVINGS,
     )
     if n_halvings > 1:
         limits = limits._replace(max_tiles=min(limits.max_tiles, LENGTH_THAT_COUNTS - 3))
@@ -67,7 +67,7 @@ def _lift_height(brief: Brief, layout: Survey, rng: Random, retreat: float) -> t
         floor = min(height, DROP_THAT_COUNTS + 2) if retreat < 0.4 else 0
         height = max(floor, height * (1 - 0.8 * retreat * rng.random()))
     n_halvings = 0
-    if gentle < 10.5 or (gentle < 16 and retreat > 0.4):
+    if gentle < 10.5 or (gentle < 16 and retreat > 0.3):
         n_halvings = 1 if brief.intensity_cap > 2.8 and brief.nausea_cap > 1.8 else 2
         height = min(height, DROP_THAT_COUNTS - 2)
     steps = max(int(height) // 2 * 2, 2 - layout.ground)

@@ -37,7 +37,7 @@ class Brief:
     require: Sequence[str] = ()  # piece names; repeat a name to ask for more of it
     forbid: Sequence[str] = ()
     effort: float = 0.0  # about this many seconds of extra search for each coaster
-    beam_width: int = 48
+    beam_width: int = 56
     temperature: float = 1.0  # more gives more varied coasters, and less gives more likely ones
 
     def __post_init__(self) -> None:

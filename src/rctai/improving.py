@@ -106,7 +106,9 @@ def improve(
     for is_capped in (True, False):
         for edited in _edits(start, brief, open_model(model), max_changes, is_capped, rng):
             signed = sign_off(edited, brief, fewest_trains=start.trains, is_capped=is_capped)
-            if not signed or (not must_change and signed.stats.excitement <= before.stats.excitement):
+            if not signed or (
+                not must_change and signed.stats.excitement <= before.stats.excitement
+            ):
                 continue
             if (result := Improvement(before, signed)).n_changed <= max_changes:
                 return result

@@ -9,6 +9,7 @@ from rctai._estimate import Estimator
 from rctai.brief import METRES_PER_TILE, Brief
 from rctai.pieces import BLOCK_BRAKES, BRAKES, PHOTO, PIECES, piece
 from rctai.rides import WOODEN, Train, rules_of
+from rctai.signoff import LENGTH_SPREAD, WAITING_LENGTH
 from rctai.stations import STATION_PIECES
 from rctai.styles import STYLES, Style, Tastes
 from rctai.track import catalogue_of
@@ -61,7 +62,9 @@ def homeward_lengths(forbid: tuple[str, ...]) -> bytes:
 def limits_of(brief: Brief, lift_top: int) -> Limits:
     """The brief's limits, each drawn in a little, since a search has only estimates."""
     style = STYLES[brief.style]
-    min_tiles = (brief.min_length or 0) * 1.005 / METRES_PER_TILE
+    min_tiles = (brief.min_length or 0) * (1 + LENGTH_SPREAD) / METRES_PER_TILE
+    max_length = (brief.max_length or 1e6) * (1 - LENGTH_SPREAD)
+    max_length -= WAITING_LENGTH * ((brief.trains or 0) > 2)
     return Limits(
         max_pieces=min(max(style.max_pieces, round(min_tiles / 1.3)), 1000),
         lift_top=lift_top,
@@ -69,7 +72,7 @@ def limits_of(brief: Brief, lift_top: int) -> Limits:
         max_intensity=int(brief.intensity_cap * 98.8),
         max_nausea=int(brief.nausea_cap * 98.5),
         min_tiles=min_tiles,
-        max_tiles=min((brief.max_length or 1e6) * 0.995 / METRES_PER_TILE, 1e6),
+        max_tiles=min(max_length / METRES_PER_TILE, 1e6),
         max_cost=min((brief.max_cost or 1e8) * 10, 1e9),
         max_helices_running=style.max_helices_running,
     )

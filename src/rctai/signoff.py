@@ -9,6 +9,7 @@ from rctai.stations import setup_of
 from rctai.track import Track
 
 LENGTH_SPREAD = 0.005  # the game measures a ride a little differently as it faces other ways
+WAITING_LENGTH = 20  # metres that it may add while a train is held on the lift, behind two others
 
 
 def sign_off(
@@ -33,7 +34,7 @@ def sign_off(
         (proof.highest.nausea, brief.nausea_cap if is_capped else brief.max_nausea),
         (track.height * METRES_PER_STEP, brief.max_height),
         (track.cost, brief.max_cost),
-        (stats.length * (1 + LENGTH_SPREAD), brief.max_length),
+        (stats.length * (1 + LENGTH_SPREAD) + WAITING_LENGTH * (trains > 2), brief.max_length),
         (brief.min_length or 0, stats.length * (1 - LENGTH_SPREAD)),
         *zip(sides, sorted(brief.size or ()), strict=False),
     ]

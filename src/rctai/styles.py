@@ -8,7 +8,7 @@ class Tastes(NamedTuple):
 
     likelihood: float = 2.0  # for each nat of the model's log-probability
     usual_surprise: float = 1.2  # nats allowed for each piece, so that length is not punished
-    worst_surprise: float = 8.0  # a piece less likely than this is not even tried
+    worst_surprise: float = 6.0  # a piece less likely than this is not even tried
     noise: float = 1.0  # the scale of the Gumbel noise on each piece, at temperature 1
     opening_noise: float = 4.0
     big_drop: float = 1.5  # for each step of the highest drop, which looks better than it rates
@@ -26,7 +26,7 @@ class Style(NamedTuple):
     max_pieces: int  # apart from the station and its brake run
     tastes: Tastes = Tastes()
     # A wider beam finds likelier track at the same weight, so it can afford a lower one.
-    keen_tastes: Tastes = Tastes(likelihood=1.0, noise=0.5, big_drop=0.8)
+    keen_tastes: Tastes = Tastes(likelihood=1.0, worst_surprise=7, noise=0.5, big_drop=0.8)
     annealing_tastes: Tastes = Tastes(likelihood=1.0, big_drop=0.8, intensity=0.02)
     annealing: float = 0.4  # the share of extra effort that goes to it; the rest goes to beams
     scatter_chain: bool = False  # whether annealing may put chain on any piece that takes one
@@ -42,7 +42,13 @@ class Style(NamedTuple):
 
 
 _RECORD = Tastes(
-    likelihood=0.6, usual_surprise=2.0, noise=0.3, big_drop=0, lone_loop=40, intensity=0.1
+    likelihood=0.6,
+    usual_surprise=2.0,
+    worst_surprise=9,
+    noise=0.3,
+    big_drop=0,
+    lone_loop=40,
+    intensity=0.1,
 )
 
 STYLES = {

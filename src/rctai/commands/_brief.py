@@ -27,7 +27,7 @@ _OPTIONS = [
     click.option("--require", help="Piece names, separated by commas.", **_PIECES),
     click.option("--forbid", help="Piece names, separated by commas.", **_PIECES),
     click.option("--effort", default=0.0, metavar="SECONDS", help="Extra search per coaster."),
-    click.option("--beam-width", default=48, help="Tracks that the search keeps at once."),
+    click.option("--beam-width", default=56, help="Tracks that the search keeps at once."),
     click.option("--temperature", default=1.0, help="More is more varied."),
     click.option("--seed", type=int, help="Repeats a result. Random if not given."),
     click.option("--model", type=click.Path(), help="Your own, from `rctai train`."),
