@@ -8,10 +8,12 @@ BIN := .venv/bin
 SOURCES := pyproject.toml setup.py $(wildcard ext/*.* ext/*/*)
 DEV := .venv/installed-$(EXTRAS)
 
-.PHONY: coasters test lint benchmark
+.PHONY: coasters setup test lint benchmark
 
 coasters: .venv/installed
 	$(BIN)/rctai generate --count 20 --out coasters --gallery $(ARGS)
+
+setup: $(DEV)
 
 test: $(DEV)
 	$(BIN)/pytest $(ARGS)
@@ -23,7 +25,7 @@ lint: $(DEV)
 	$(BIN)/mypy
 
 benchmark:
-	$(MAKE) test EXTRAS=dev,bench,train,emerald ARGS="--benchmark $(ARGS)"
+	$(MAKE) test EXTRAS=dev,bench,train,gym,emerald ARGS="--benchmark $(ARGS)"
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

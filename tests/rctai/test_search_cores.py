@@ -2,12 +2,13 @@
 
 import hashlib
 import heapq
+import platform
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rctai
@@ -47,7 +48,7 @@ def random_model(seed, scale):
     shipped, rng = Model.default(), np.random.default_rng(seed)
     shapes = weight_shapes(4, 16, len(shipped.tokens))
     weights = {name: rng.normal(0, scale, shape).astype("f") for name, shape in shapes.items()}
-    return Model(shipped.tokens, weights)
+    return Model({piece for piece, _ in shipped.tokens}, weights, {})
 
 
 def test_distances_home_equal_dijkstras():
@@ -73,7 +74,8 @@ def test_distances_home_equal_dijkstras():
     distances, queue = {}, [(0, (0, 0, 0, 0), PIECES[0].start)]
     while queue:
         distance, (x, y, z, direction), joint = heapq.heappop(queue)
-        if distances.setdefault((x, y, z, direction, joint), distance) == distance:
+        if (x, y, z, direction, joint) not in distances:
+            distances[x, y, z, direction, joint] = distance
             for piece in ending_with[joint]:
                 facing = (direction - piece.turn) % 4
                 dx, dy = turned(piece.dx, piece.dy, facing)
@@ -95,6 +97,7 @@ def test_distances_home_equal_dijkstras():
 @given(st.integers(0, 2**64 - 1), st.integers(1, 40), st.floats(0, 3), st.integers(14, 26))
 def test_whatever_the_model_says_every_ending_is_a_legal_circuit(seed, width, scale, lift_top):
     _, endings = _beam.search(plan_of(random_model(seed, scale), lift_top), width, seed)
+    assume(endings)
     for body, (_, intensity, _) in endings:
         track = circuit(body)
         x0, y0, x1, y1, _ = track.layout.bounds()
@@ -122,11 +125,12 @@ def test_a_wider_beam_finds_better_coasters():
     assert typical(64) > typical(4) + 20
 
 
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="fused multiplies round otherwise")
 def test_signature():
-    """Changes only when the search does. A model of zeros keeps it apart from any training."""
-    n_drafts, endings = _beam.search(plan_of(random_model(0, 0), noise=0, opening_noise=0), 32, 1)
+    """Changes only when the search does. The model's opinion is given no weight."""
+    n_drafts, endings = _beam.search(plan_of(likelihood=0, worst_surprise=1e9), 32, 1)
     digest = hashlib.sha256(repr([body for body, _ in endings]).encode()).hexdigest()[:12]
-    assert (n_drafts, len(endings), digest) == (0, 0, "")
+    assert (n_drafts, len(endings), digest) == (18887, 8, "fe93f5f8c536")
 
 
 def test_threads_may_share_a_plan():

@@ -1,0 +1,85 @@
+"""The beam search, and generation through each interface. coaster_quality.py judges the results."""
+
+import itertools
+import subprocess
+import sys
+
+import pytest
+
+import rctai
+from rctai import _beam
+from tests.rctai.test_search_cores import plan_of
+
+
+@pytest.mark.benchmark(group="beam search")
+@pytest.mark.parametrize("width", [8, 56, 560])
+def test_beam(benchmark, width):
+    n_drafts, _ = benchmark(_beam.search, plan_of(), width, 2027)
+    benchmark.extra_info["drafts"] = n_drafts
+    assert n_drafts > 100 * width
+
+
+@pytest.mark.benchmark(group="100 coasters, on two cores against one")
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_batch(benchmark, tmp_path, jobs):
+    if jobs == 1:
+        benchmark.extra_info["peer"] = "one core"
+    folders = (tmp_path / str(number) for number in itertools.count())
+    batch = benchmark.pedantic(
+        lambda: rctai.generate_into(next(folders), 100, seed=2027, jobs=jobs), rounds=3
+    )
+    assert batch.n_new == 100
+
+
+@pytest.mark.benchmark(group="one coaster to a brief")
+@pytest.mark.parametrize(
+    "limits",
+    [{}, {"style": "family"}, {"style": "compact"}, {"style": "record"}, {"size": (12, 12)}],
+    ids=str,
+)
+def test_brief(benchmark, limits):
+    seeds = itertools.count(2027)  # a new seed maps a new site, which a batch does only 12 times
+    assert benchmark(lambda: rctai.generate(seed=next(seeds), jobs=1, **limits))
+
+
+@pytest.mark.benchmark(group="a player's own track")
+@pytest.mark.parametrize("n_pieces", [6, 40, 140])
+def test_finish(benchmark, n_pieces):
+    start = rctai.generate(seed=2027)[0].elements[:n_pieces]
+    assert len(benchmark(rctai.finish, start, seed=1)) == 3
+
+
+@pytest.mark.benchmark(group="a player's own track")
+def test_improve(benchmark):
+    (design,) = rctai.generate(seed=2027, beam_width=8)
+    assert benchmark.pedantic(rctai.improve, [design], {"seed": 1}, rounds=2).changes
+
+
+@pytest.mark.benchmark(group="cold start")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "-c pass",
+        "-c import\trctai",
+        "-c import\tpokeai",
+        "-m rctai --help",
+        "-m pokeai --help",
+        "-m rctai generate --count 1 --seed 1 --out {new}",
+        "-m rctai inspect {design}",
+        "-m rctai render {design} --out {new}.png",
+        "-m rctai finish {pieces} --seed 1 --out {new}",
+        "-m rctai improve {design} --seed 1 --out {new}.td6",
+        "-m rctai evaluate {design}",
+    ],
+)
+def test_cold_start(benchmark, tmp_path, line):
+    files = {"design": tmp_path / "a.td6", "pieces": tmp_path / "a.txt"}
+    rctai.generate(seed=1)[0].save(files["design"])
+    files["pieces"].write_text("begin_station, middle_station, end_station, flat")
+    names = (tmp_path / str(number) for number in itertools.count())
+
+    def run():
+        words = [word.format(new=next(names), **files) for word in line.split(" ")]
+        return subprocess.run([sys.executable, *words], capture_output=True).returncode
+
+    assert benchmark.pedantic(run, rounds=4) == 0
