@@ -84,7 +84,6 @@ class Region:
         self.exits: dict[Terrain, tuple[int, int, Tile]] = {}
         self.rooms: dict[Terrain, Room] = {}
         self._terrains: dict[int, Terrain] = {}
-        self._loose: dict[Terrain, frozenset[Tile]] = {}
         self._services: dict[Terrain, dict[Tile, list[tuple[int, Act, int, int, Tile]]]] = {}
 
     def __getitem__(self, place: int) -> Terrain:
@@ -96,7 +95,6 @@ class Region:
         room = room_of(terrain, self.atlas)
         if room and (FieldMove.STRENGTH in self.abilities or not isinstance(room, Boulders)):
             self.rooms[terrain] = room
-        self._loose[terrain] = self.rooms.get(terrain, Room).loose
         services = self._services[terrain] = {}
         for i, ferry in enumerate(FERRIES.get(terrain.place, ())):
             for person in terrain.people:
@@ -184,7 +182,8 @@ class Region:
         if tiles.LEDGES.get(behaviour) == way:
             end = self.spot(terrain, ahead(tile, way))
             return end and (4 * STEP, Act.LEAP, way, end)
-        loose = tile in self._loose[terrain]
+        room = self.rooms.get(terrain)
+        loose = room and tile in room.loose
         if (
             (blocked and not loose)
             or tile in terrain.barriers
@@ -195,7 +194,7 @@ class Region:
             return None
 
         cost = STEP + terrain.wild_tolls[behaviour] + terrain.tolls.get(tile, 0)
-        act = Act.WALK if terrain is origin and terrain not in self.rooms else Act.STEP
+        act = Act.WALK if terrain is origin and not room else Act.STEP
         if level == SURFING:
             if elevation == tiles.GROUND_LEVEL:
                 cost, act, level = cost + 4 * STEP, Act.LEAP, elevation

@@ -4,7 +4,7 @@ Each goal's prerequisites are the goals above it. People are given by their loca
 and scenes by the variable that their tiles watch; how to get there is the planner's business.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pokeai.emerald import targets
@@ -25,12 +25,15 @@ MILESTONES = ("starter", "pokedex", *BADGES, "hall-of-fame")
 
 @dataclass(frozen=True)
 class Done:
-    """A flag is set, or a variable has reached a value."""
+    """A flag is set, or a variable has reached a value; or else another flag makes it needless."""
 
     number: int
     at_least: int = 0
+    moot_after: int | None = None
 
     def __call__(self, facts: Facts) -> bool:
+        if self.moot_after and facts.flag(self.moot_after):
+            return True
         return facts.var(self.number) >= self.at_least if self.at_least else facts.flag(self.number)
 
 
@@ -39,7 +42,7 @@ class Goal:
     """With no person, scene or sign, the goal is to enter the map."""
 
     name: str
-    is_done: Callable[[Facts], bool]
+    is_done: Done
     place: int
     person: int | None = None
     scene: int | None = None
@@ -78,8 +81,8 @@ def _gym(number: int, place: int) -> Goal:
 
 def _normans_room(name: str, local_id: int, trainer: int) -> Goal:
     """There are other ways through, so the badge settles it too."""
-    flags = FIRST_TRAINER_FLAG + trainer, FIRST_BADGE_FLAG + 4
-    return Goal(name, lambda facts: any(map(facts.flag, flags)), P.PETALBURG_CITY_GYM, local_id)
+    done = Done(FIRST_TRAINER_FLAG + trainer, moot_after=FIRST_BADGE_FLAG + 4)
+    return Goal(name, done, P.PETALBURG_CITY_GYM, local_id)
 
 
 # The variables that count the progress of a place's scenes.
