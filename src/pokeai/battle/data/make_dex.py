@@ -66,7 +66,7 @@ OWN_RULE = names("""triplekick, beatup, skullbash, solarbeam, dig, dive, struggl
     furycutter, dreameater, sonicboom, dragonrage, psywave, superfang, endeavor, counter, lowkick,
     mirrorcoat, return, frustration, present, magnitude, hiddenpower, weatherball, facade, revenge,
     smellingsalts, pursuit, spitup, falseswipe, knockoff, rapidspin, brickbreak, fakeout, snore,
-    focuspunch, rage, triattack, thunder, minimize, defensecurl, memento, thunderwave""")
+    focuspunch, rage, triattack, thunder, minimize, defensecurl, memento, thunderwave, charge""")
 FAMILY_OF = {move: family for family, moves in FAMILIES.items() for move in names(moves)}
 FAMILY_OF["glare"] = "thunder_wave"  # both heed the type chart
 TRAITS = {
@@ -77,10 +77,12 @@ TRAITS = {
 }
 FLAGS = {"contact": "contact", "protect": "blockable", "sound": "sound", "defrost": "thaws"}
 FLAGS |= {"reflectable": "reflectable", "snatch": "snatchable", "metronome": "callable"}
+FLAGS |= {"bypasssub": "passes_substitute"}
 # Where Showdown's tables and the cartridge's part ways.
 CORRECTIONS: dict[str, dict[str, Any]] = {
     "rapidspin": {"secondary": None},
     "struggle": {"type": "Normal", "target": "normal"},
+    "charge": {"boosts": None},
     "endure": {"priority": 3},
     "razorwind": {"critRatio": 1},
     "spitup": {"basePower": 100},
@@ -178,6 +180,7 @@ def move_row(fact: dict[str, Any]) -> list[Any]:
     traits = [trait for flag, trait in FLAGS.items() if move["flags"].get(flag)]
     traits += [trait for trait, moves in TRAITS.items() if move["id"] in names(moves)]
     traits += ["high_critical"] * (move["critRatio"] > 1) + ["stages_user"] * bool(own_stages)
+    traits += ["stages_target"] * (bool(stages) and not own_stages and move["target"] != "self")
     return [
         move["num"],
         move["name"],

@@ -1,0 +1,1 @@
+# For other cores only: see ext/pokeai/_battle_tactics.pxd.
