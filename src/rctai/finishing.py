@@ -19,7 +19,7 @@ from rctai.pieces import BEGIN_STATION, FLAT, PIECES, Element
 from rctai.plans import RULES, UNCAPPED, Limits, estimator, limits_of, quotas_of, warmed
 from rctai.premises import bounds_of, plot_round, seen_from, site_round, with_train
 from rctai.signoff import sign_off
-from rctai.simulation import Outcome, simulate
+from rctai.simulation import Outcome, prove, simulate
 from rctai.stations import platforms, setup_of
 from rctai.styles import STYLES
 from rctai.survey import brake_run, station
@@ -46,6 +46,9 @@ def finish(
     finisher = _Finisher(track, brief, open_model(model), fresh_seed() if seed is None else seed)
     if finisher.track.closed:
         return [finisher.furnished()]
+    if not finisher.track.legal_next():
+        x, y, _, _ = finisher.track.end
+        raise TrackError(f"no piece fits at the open end, tile ({x}, {y}): take back a few pieces")
     found: dict[tuple[Element, ...], Design] = {}
     rung = n_repeats = 0
     while len(found) < count and rung < N_RUNGS and n_repeats < 3:
@@ -56,8 +59,8 @@ def finish(
             rung += 1
     if not found:
         asked = ", ".join(brief.stated_limits())
-        cause = f"relax {asked}, or take back" if asked else "take back"
-        raise BriefError(f"found no safe way home from this track: {cause} a few pieces")
+        remedy = f"relax {asked}, or take back" if asked else "take back"
+        raise BriefError(f"found no safe way home{finisher.obstacle}: {remedy} a few pieces")
     return sorted(found.values(), key=lambda design: -design.stats.excitement)
 
 
@@ -66,6 +69,7 @@ class _Finisher:
         self, start: Design | Track | Iterable[ElementLike], brief: Brief, model: Model, seed: int
     ) -> None:
         self.brief, self.model, self.rng = brief, model, Random(f"finish {seed}")
+        self.obstacle = ""  # why the last ending was refused
         self.has_train = isinstance(start, Design)
         self.design = start if isinstance(start, Design) else Design(trains=2)
         self.track = Track.from_design(start) if isinstance(start, Design) else Track(start)
@@ -121,6 +125,8 @@ class _Finisher:
             fewest = brief.trains or 1
             if signed := sign_off(design, brief, fewest_trains=fewest, is_capped=rung < 2):
                 return signed
+            if problem := prove(design, n_trains=fewest).problem:
+                self.obstacle = f" ({problem})"
         return None
 
     def _lead_in(self, rung: int) -> list[Element]:
