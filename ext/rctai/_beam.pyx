@@ -6,10 +6,10 @@ of Nodes, and their blocks in one arena that every draft's Grid points into.
 """
 
 cimport cython
-from libc.math cimport INFINITY, logf
+from libc.math cimport INFINITY, log
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
-from rng cimport random_unit, scramble
+from rng cimport random_below, scramble
 
 from rctai._arena cimport Arena
 from rctai._geometry cimport (
@@ -32,9 +32,14 @@ cdef enum:
     N_ENDINGS = 8
     N_CROWD_SLOTS = 1024
     OPENING = 10  # pieces that get more noise, so that coasters on one site start out apart
+    N_QUANTILES = 1024
     NO_NODE = -1
 
 WIDTH_LIMIT = MAX_WIDTH
+
+# Quantiles of the Gumbel distribution less its mean, so that noise favours no length of track.
+cdef float[N_QUANTILES] GUMBEL = [-log(-log((i + 0.5) / N_QUANTILES)) - 0.5772
+                                  for i in range(N_QUANTILES)]
 
 
 cdef struct Node:
@@ -177,7 +182,7 @@ cdef class Beam:
                 if same_pose(trial.draft.pose, self.plan.site.goal):
                     self.note_ending(trial)
                     continue
-                trial.past += noise * gumbel(&self.rng)
+                trial.past += noise * GUMBEL[random_below(&self.rng, N_QUANTILES)]
                 score = trial.past + self.plan.promise(&trial.draft)
                 if score > self.ranks[0].score:
                     spare, self.ranks[0] = self.ranks[0].candidate, Rank(score, spare)
@@ -242,11 +247,6 @@ cdef class Beam:
             node = self.nodes[node.parent]
             pieces.append((node.piece, node.flags))
         return pieces[::-1]
-
-
-cdef inline float gumbel(uint64_t* rng) noexcept nogil:
-    """Less its mean, so that noise favours neither long tracks nor short."""
-    return -logf(-logf(random_unit(rng))) - <float>0.5772
 
 
 cdef inline int crowd_slot(Pose pose) noexcept nogil:

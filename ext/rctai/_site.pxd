@@ -24,9 +24,9 @@ cdef inline uint64_t levels(int low, int high) noexcept nogil:
 cdef struct Plot:
     int x0, y0, size_x, size_y
     int ground, ceiling  # no block reaches below the one or above the other
-    int n_joints
+    int n_joints, n_spots  # a spot is a pose without its height
     uint64_t* reserved  # [x][y]: heights kept for doors and paths
-    uint8_t* distances  # [x][y][direction][joint][height]: tiles of track to the goal, or NO_WAY
+    uint8_t* distances  # [height][x][y][direction][joint]: tiles of track to the goal, or NO_WAY
 
 
 cdef inline int tile_at(const Plot* plot, int x, int y) noexcept nogil:
@@ -57,8 +57,8 @@ cdef inline int distance_home(const Plot* plot, Pose pose) noexcept nogil:
         return NO_WAY
     if height >= N_LEVELS:  # above the table: look up the top level that has the same parity
         height = N_LEVELS - 2 + (height & 1)
-    return plot.distances[((tile * 4 + pose.direction) * plot.n_joints + pose.joint) * N_LEVELS
-                          + height]
+    return plot.distances[height * plot.n_spots + (tile * 4 + pose.direction) * plot.n_joints
+                          + pose.joint]
 
 
 @cython.final

@@ -70,6 +70,7 @@ cdef class Site:
         plot.ground, plot.ceiling, plot.n_joints = ground, ceiling, standing.catalogue.n_joints
 
         cdef size_t n_tiles = plot.size_x * plot.size_y, n_spots = n_tiles * 4 * plot.n_joints
+        plot.n_spots = n_spots
         plot.reserved = <uint64_t*>calloc(n_tiles, sizeof(uint64_t))
         plot.distances = <uint8_t*>malloc(n_spots * N_LEVELS)
         if plot.reserved == NULL or plot.distances == NULL:
@@ -91,13 +92,13 @@ cdef class Site:
         free(self.plot.distances)
 
     cdef void find_ways_home(self, const uint8_t* lengths, uint64_t* scratch) noexcept nogil:
-        """Dial's shortest paths, backward from the goal. A spot is a pose without its height."""
+        """Dial's shortest paths, backward from the goal."""
         cdef const Plot* plot = &self.plot
         cdef const PieceShape* shapes = self.standing.catalogue.shapes
         cdef const PieceShape* shape
         cdef const Cell* cell
         cdef int n_joints = plot.n_joints, n_tiles = plot.size_x * plot.size_y
-        cdef int n_spots = n_tiles * 4 * n_joints, n_usable = 0
+        cdef int n_spots = plot.n_spots, n_usable = 0
         cdef uint64_t* due = scratch  # [distance % RING][spot]: heights reached at that distance
         cdef uint64_t* settled = due + RING * n_spots
         cdef uint64_t* taken = settled + n_spots  # [tile][quarter]
@@ -164,7 +165,7 @@ cdef class Site:
                         due[(distance + lengths[usable[k]]) % RING * n_spots
                             + (i & ~3) * n_joints + spot_offset[i & 3][k]] |= reach
                 while bits:
-                    plot.distances[<size_t>spot * N_LEVELS + lowest_bit(bits)] = distance
+                    plot.distances[lowest_bit(bits) * n_spots + spot] = distance
                     bits &= bits - 1
 
     def distance_from(self, Layout track not None):

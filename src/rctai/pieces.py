@@ -132,7 +132,7 @@ class Element(NamedTuple):
 
     @property
     def piece(self) -> Piece:
-        return piece(self.id)
+        return PIECES[self.id] if 0 <= self.id < len(PIECES) else piece(self.id)
 
     @property
     def name(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, Self, overload
 
-from rctai._geometry import PIECE_LIMIT, Catalogue, Layout
+from rctai._geometry import Catalogue, Layout
 from rctai.errors import TrackError
 from rctai.pieces import BLOCK_BRAKES, END_STATION, FLAT, PHOTO, PIECES, Element, Joint, Piece
 from rctai.rides import RIDE_TYPES, WOODEN, RideType, Rules, rules_of
@@ -193,26 +193,27 @@ class Track(Sequence[Element]):
         raise TrackError("the track has no station")
 
     def _append(self, element: Element) -> None:
-        if len(self) == PIECE_LIMIT:
-            raise TrackError(f"a track holds at most {PIECE_LIMIT} pieces")
-        self.layout.push(element.piece.id, element.flags)
+        try:
+            self.layout.push(*element)
+        except (ValueError, OverflowError) as error:
+            raise TrackError(str(error)) from None
         self._elements.append(element)
 
     def _objections(self, element: Element) -> Iterator[Problem]:
-        index, piece = len(self), element.piece
+        index, piece, chain = len(self._elements), element.piece, element.chain
 
         def problem(kind: str, reason: str) -> Problem:
             return Problem(kind, f"{piece.name} (piece {index}) {reason}", index)
 
         if piece.id not in self.rules.pieces:
             yield problem("wrong_piece", f"is not a piece of the original {self.ride_type.title}")
-        if self and piece.start != self.joint:
+        if index and piece.start != PIECES[self._elements[-1].id].end:
             ending = f"{self[-1].name} before it ends {self.joint}"
             x, y, _, _ = self.end
             yield problem("bad_join", f"starts {piece.start} at tile ({x}, {y}), but {ending}")
-        if element.chain and "chain_allowed" not in piece.traits:
+        if chain and "chain_allowed" not in piece.traits:
             yield problem("chain_not_allowed", "cannot carry a chain")
-        elif element.chain and "chain_needs_steep_lift" in piece.traits:
+        elif chain and "chain_needs_steep_lift" in piece.traits:
             yield problem("chain_not_allowed", "is too steep for a chain")
         if hit := self.layout.in_the_way(piece.id):
             other, x, y = hit

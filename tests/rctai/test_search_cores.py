@@ -130,7 +130,7 @@ def test_signature():
     """Changes only when the search does. The model's opinion is given no weight."""
     n_drafts, endings = _beam.search(plan_of(likelihood=0, worst_surprise=1e9), 32, 1)
     digest = hashlib.sha256(repr([body for body, _ in endings]).encode()).hexdigest()[:12]
-    assert (n_drafts, len(endings), digest) == (18887, 8, "fe93f5f8c536")
+    assert (n_drafts, len(endings), digest) == (20123, 8, "07a61971d1f6")
 
 
 def test_threads_may_share_a_plan():
