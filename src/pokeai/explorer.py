@@ -4,7 +4,7 @@ The explorer remembers the tiles that it has stood on, and what came of each mov
 plain step: an obstacle, or a warp (which covers doors, ledges and being led away). It goes
 
 1. to the nearest move that it has never tried; failing that,
-2. to the nearest move that set off talk, if the world has changed since; failing that,
+2. to the nearest move that set off talk, if the world has changed or time has passed; failing that,
 3. to the tile visited least recently, where it tries all four moves again.
 
 Merely passing over a known tile is not a visit. So the third rule comes round to every move within
@@ -23,7 +23,7 @@ from pokeai.grid import Grid, Side, Tile
 
 OFFSETS = {Side.DOWN: (0, 1), Side.UP: (0, -1), Side.LEFT: (-1, 0), Side.RIGHT: (1, 0)}
 _SIDES = {offset: side for side, offset in OFFSETS.items()}
-_PATIENCE = 12  # moves after which someone in the way may have gone
+_PATIENCE = 4  # moves
 
 
 class Spot(NamedTuple):
@@ -65,14 +65,15 @@ class Chart:
         #: For each place, where a move leads if not to the next tile. An obstacle leads nowhere.
         self.surprises: dict[int, dict[Move, Spot]] = defaultdict(dict)
         self._grids: dict[int, Grid] = {}
+        self._clock = itertools.count()
 
     def is_walkable(self, spot: Spot) -> bool:
         return spot.tile in self.visits[spot.place]
 
-    def visit(self, spot: Spot, time: int) -> None:
+    def visit(self, spot: Spot) -> None:
         if not self.is_walkable(spot):
             self._grids.pop(spot.place, None)
-        self.visits[spot.place][spot.tile] = time
+        self.visits[spot.place][spot.tile] = next(self._clock)
 
     def learn(self, move: Move, end: Spot) -> None:
         start, side = move
@@ -136,8 +137,9 @@ class Explorer:
         self.n_moves = 0
         self._untried: dict[Spot, set[Side]] = {}
         self._heard: set[str] = set()  # the world has changed whenever something new is said
-        self._talkers: dict[Move, int] = {}  # how much had been heard at the last try
-        self._in_the_way: dict[Move, int] = {}  # on a walkable tile, so a person; since when
+        self._talkers: dict[Move, int] = {}  # how much had been heard before the last try
+        self._blocked: dict[Move, Spot] = {}  # where the move led before someone got in the way
+        self._failures: dict[Move, tuple[int, int]] = {}  # how many in a row; when the last was
 
     def explore(self, until: Callable[[], bool]) -> None:
         """Asks `until` before every move."""
@@ -155,19 +157,20 @@ class Explorer:
 
         worth_retrying: dict[Spot, set[Side]] = defaultdict(set)
         for (spot, side), n_heard in self._talkers.items():
-            if n_heard < len(self._heard):
+            if n_heard < len(self._heard) or self._is_due((spot, side)):
                 worth_retrying[spot].add(side)
         if (sides := self._route_to_try(here, worth_retrying)) is not None:
             return sides
 
-        by_age = sorted(
-            (time, Spot(place, *tile))
+        _, place, tile = min(
+            (time, place, tile)
             for place, tiles in self.chart.visits.items()
             for tile, time in tiles.items()
         )
-        stalest = next(spot for _, spot in by_age if self.chart.route(here, {spot}) is not None)
-        self.chart.visit(stalest, self.n_moves)
-        self._untried[stalest] = set(Side)
+        stalest = Spot(place, *tile)
+        self.chart.visit(stalest)  # even if it is out of reach, so that the others get their turn
+        if self.chart.route(here, {stalest}) is not None:
+            self._untried[stalest] = set(Side)
         return []
 
     def _route_to_try(self, here: Spot, moves: dict[Spot, set[Side]]) -> list[Side] | None:
@@ -195,18 +198,23 @@ class Explorer:
         self._tick_off(start, side)
         self._talkers.pop(move, None)
         if said:
-            self._heard.add(said)
             if end != start.ahead(side):
                 self._talkers[move] = len(self._heard)
-        if is_obstacle and self.chart.is_walkable(start.ahead(side)):
-            self._in_the_way[move] = self.n_moves
+            self._heard.add(said)
+        if not is_obstacle:
+            self._blocked.pop(move, None)
+        elif expected != start and self.chart.is_walkable(expected):
+            self._blocked[move] = expected
+        n_failures, _ = self._failures.pop(move, (0, 0))
+        if is_obstacle or move in self._talkers:
+            self._failures[move] = n_failures + 1, self.n_moves
         self._arrive()
         return self.body.spot == expected
 
     def _arrive(self) -> None:
         spot = self.body.spot
         if not self.chart.is_walkable(spot):
-            self.chart.visit(spot, self.n_moves)
+            self.chart.visit(spot)
             for side in Side:
                 neighbour, back = spot.ahead(side), _SIDES[-OFFSETS[side][0], -OFFSETS[side][1]]
                 if not self.chart.is_walkable(neighbour):
@@ -222,7 +230,10 @@ class Explorer:
             del self._untried[spot]
 
     def _forget_passers_by(self) -> None:
-        for move, since in list(self._in_the_way.items()):
-            if self.n_moves - since > _PATIENCE:
-                del self._in_the_way[move]
-                self.chart.forget(move)
+        for move in list(filter(self._is_due, self._blocked)):
+            self.chart.learn(move, self._blocked.pop(move))
+
+    def _is_due(self, move: Move) -> bool:
+        """The wait doubles, so that one stubborn person cannot take up all the time."""
+        n_failures, last = self._failures.get(move, (0, 0))
+        return self.n_moves - last > _PATIENCE << n_failures

@@ -53,7 +53,8 @@ class Recorder:
     def checkpoint(self) -> None:
         run, tables = self._run, self._tables
         run.cpu_seconds = self._cpu_seconds
-        run.place = name_of(self._field.map) if self._journal.trail else None
+        if self._journal.trail or self._field.has_control:  # past the introduction
+            run.place = name_of(self._field.map)
         with contextlib.suppress(TornRecord):
             run.team = [
                 {
