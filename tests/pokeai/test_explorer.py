@@ -2,10 +2,13 @@ import random
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from pokeai import Grid, Side
+from pokeai.cli import main
 from pokeai.explorer import Explorer, Spot
 from pokeai.pictures import Terrain, charted_terrain
 from pokeai.practice import PracticeWorld
@@ -66,3 +69,16 @@ def test_doors_and_ledges_are_learnt_as_warps():
     assert (
         charted_terrain(explorer.chart, 0)[1, 1:].tolist() == [Terrain.WALKABLE, Terrain.WARP] * 2
     )
+
+
+def test_the_demo_wins_its_way_to_every_tile_and_repeats(tmp_path):
+    def demo(*arguments):
+        return CliRunner().invoke(main, ["demo", "--seed", "1", *arguments])
+
+    first = demo("--out", tmp_path / "learnt.png")
+    assert "Trainer A, won" in first.output and "Trainer B, won" in first.output
+    assert f"all {len(PracticeWorld(bool).ground)} tiles" in first.output
+    assert demo().output == first.output
+    with Image.open(tmp_path / "learnt.png") as picture:
+        assert len(picture.getcolors()) > 4
+    assert "already exists" in demo("--out", tmp_path / "learnt.png").output
