@@ -66,3 +66,8 @@ cdef class Profiles:
 cdef inline int hops_into(const Span* span, int64_t position) noexcept nogil:
     """Which of the span's hops a car is on, taking them to be evenly spaced."""
     return max(position - span.start - span.slack, 0) * span.stretch.hop_density >> 40
+
+
+cdef inline bint starts_a_piece(const Course* course, const Span* span) noexcept nogil:
+    """True once for each piece of a lap, of the spans between the pads."""
+    return span.start >= course.origin and span.stretch.first_hop == 0

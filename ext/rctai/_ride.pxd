@@ -9,6 +9,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t
 from rctai._course cimport Course, Profiles
 from rctai._geometry cimport Layout, Proximity
 from rctai._ratings cimport Measures, RatingRules, Ratings
+from rctai._sweeps cimport Sweeps
 
 cdef enum:
     MAX_CARS = 32
@@ -20,6 +21,13 @@ cdef enum Outcome:  # in the order of simulation.Outcome
     ROLLED_BACK
     OPEN_END  # the train reached the end of a track that is no circuit
     OUT_OF_MEMORY
+
+
+cdef enum Hazard:  # why a ride can run no more trains; in the order of simulation.HAZARDS
+    FEW_BLOCKS
+    TOO_FAST_TO_HOLD
+    NO_RESTART
+    CAN_BUMP
 
 
 cdef struct Tick:  # the front car, after a tick
@@ -54,6 +62,8 @@ cdef struct Proof:
     int32_t index, direction
     bint loaded
     int32_t max_trains  # that block sections keep apart and moving; at least 1
+    Hazard hazard
+    int32_t hazard_index  # of the piece at fault, unless there are just too few blocks
     Ratings ratings  # empty and facing direction 0
     Ratings lowest, highest  # that the game's test may give, facing any way
     Ratings highest_loaded  # the game also rates a ride that is opened untested, with guests
@@ -62,9 +72,11 @@ cdef struct Proof:
 @cython.final
 cdef class Simulator:
     cdef Profiles profiles
+    cdef Sweeps sweeps
     cdef RatingRules rating_rules
     cdef int n_cars
     cdef int32_t empty_mass, loaded_mass, chain_speed
+    cdef int reach  # within which a front car bumps a last car, in 32nds of a tile
     cdef int32_t nose  # from the front of the train to the middle of its first car
     cdef int32_t behind[MAX_CARS]  # from there to the middle of each car
 
@@ -72,6 +84,7 @@ cdef class Simulator:
     cdef int count_trains(self, const Course* course) noexcept nogil
     cdef void prove_facing(self, const Course* course, const Proximity* proximity,
                            Proof* proof) noexcept nogil
+    cdef void prove_spacing(self, const Course* course, Layout layout, Proof* proof) noexcept nogil
 
     # These two are the ones to call.
     cdef Run ride(self, Layout layout, int direction, const Trial* trial) noexcept nogil

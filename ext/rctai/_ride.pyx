@@ -23,9 +23,11 @@ from rctai._course cimport (
     Span,
     Stretch,
     hops_into,
+    starts_a_piece,
 )
 from rctai._geometry cimport BLOCK_BRAKES, WATER_SPLASH
 from rctai._ratings cimport enter_piece, rate, rating_rules, start_measures
+from rctai._sweeps cimport NO_MEMORY
 
 cdef enum:
     WALKING_PACE = 131940  # at which platforms and open block brakes move a train
@@ -272,12 +274,17 @@ cdef Measures nudged(Measures measures, int sign) noexcept nogil:
     return measures
 
 
+cdef inline void allow_one_train(Proof* proof, Hazard hazard, int index) noexcept nogil:
+    if proof.max_trains > 1:
+        proof.max_trains, proof.hazard, proof.hazard_index = 1, hazard, index
+
+
 @cython.final
 cdef class Simulator:
     """One train on a ride with one lift speed."""
 
-    def __cinit__(self, Profiles profiles not None, rules, train, int n_cars, int lift_speed,
-                  guest_mass):
+    def __cinit__(self, Profiles profiles not None, Sweeps sweeps not None, rules, train,
+                  int n_cars, int lift_speed, guest_mass):
         cars = train.cars[:max(n_cars, 0)]
         if not 0 < len(cars) == n_cars <= MAX_CARS or not 0 < lift_speed < 32:
             raise ValueError("no such train or lift speed")
@@ -286,7 +293,8 @@ cdef class Simulator:
         if not (0 < sum(masses) <= loaded_mass < 1 << 15 and 0 < min(spacings)
                 and sum(spacings) <= MAX_TRAIN_LENGTH):
             raise ValueError("the train is too long or too heavy")
-        self.profiles, self.rating_rules = profiles, rating_rules(rules, train)
+        self.profiles, self.sweeps, self.rating_rules = profiles, sweeps, rating_rules(rules, train)
+        self.reach = min((spacings[0] >> 10) + (spacings[n_cars - 1] >> 10), 560) // 2 * 30 >> 8
         self.n_cars, self.chain_speed = n_cars, lift_speed * CHAIN_NOTCH
         self.empty_mass, self.loaded_mass = sum(masses), loaded_mass
         self.nose = spacings[0] // 2
@@ -418,7 +426,7 @@ cdef class Simulator:
             span = &course.spans[at]
             if span.start < course.origin or not span.marks & (BLOCK_END | PLATFORM_END):
                 continue
-            if span.stretch.first_hop == 0:
+            if starts_a_piece(course, span):
                 stop = span.start + (STOP_HOP * HOP if span.marks & PLATFORM_END else 0)
                 n_sections += stop - self.behind[self.n_cars - 1] >= section_start + 2 * HOP
             section_start = span[1].start
@@ -440,7 +448,7 @@ cdef class Simulator:
             if run.outcome != COMPLETED:
                 return
             if run.overrun != NOWHERE:
-                proof.max_trains = 1
+                allow_one_train(proof, TOO_FAST_TO_HOLD, run.overrun)
             wild, tame = nudged(run.measures, 1), nudged(run.measures, -1)
             if trial.loaded:
                 unused = proof.lowest
@@ -460,10 +468,21 @@ cdef class Simulator:
         trial.wary = trial.held = True
         if proof.max_trains > 1:
             proof.max_trains = min(proof.max_trains, self.count_trains(course))
-        if proof.max_trains == 1 or self.drive(course, &trial).outcome != COMPLETED:
-            proof.max_trains, trial.held = 1, False
+        if proof.max_trains > 1:
             run = self.drive(course, &trial)
-            proof.outcome, proof.index = run.outcome, run.index
+            if run.outcome == COMPLETED:
+                return
+            allow_one_train(proof, NO_RESTART, run.index)
+        trial.held = False
+        run = self.drive(course, &trial)
+        proof.outcome, proof.index = run.outcome, run.index
+
+    cdef void prove_spacing(self, const Course* course, Layout layout, Proof* proof) noexcept nogil:
+        cdef int index = self.sweeps.find_bump(course, layout, self.reach)
+        if index == NO_MEMORY:
+            proof.outcome = OUT_OF_MEMORY
+        elif index != NOWHERE:
+            allow_one_train(proof, CAN_BUMP, index)
 
     cdef Run ride(self, Layout layout, int direction, const Trial* trial) noexcept nogil:
         """One run, with the track turned to face `direction`."""
@@ -492,6 +511,8 @@ cdef class Simulator:
             proof.outcome, proof.direction = OUT_OF_MEMORY, direction
             if self.profiles.unroll(&course, layout, proof.direction):
                 self.prove_facing(&course, &proximity, &proof)
+            if proof.outcome == COMPLETED and proof.max_trains > 1 and direction == 0:
+                self.prove_spacing(&course, layout, &proof)
             if proof.outcome != COMPLETED:
                 break
         free(course.spans)

@@ -5,12 +5,14 @@ from numpy.typing import NDArray
 
 from rctai._course import Profiles
 from rctai._geometry import Layout
+from rctai._sweeps import Sweeps
 from rctai.rides import Rules, Train
 
 class Simulator:
     def __init__(
         self,
         profiles: Profiles,
+        sweeps: Sweeps,
         rules: Rules,
         train: Train,
         n_cars: int,

@@ -36,6 +36,22 @@ class Seams(NamedTuple):
     end: tuple[int, int, int]
 
 
+class Sweep(NamedTuple):
+    """The box that the middle of a car stays in while it crosses one quarter of a tile.
+
+    It is in 32nds of a tile from the corner of the piece's first tile, facing direction 0.
+    """
+
+    low: list[int]
+    high: list[int]
+    headings: int  # a bit for each of the 32 that the car takes there
+
+
+@cache
+def sweeps() -> dict[int, list[Sweep]]:
+    return {number: list(map(Sweep._make, boxes)) for number, boxes in read_table("sweeps")}
+
+
 @cache
 def measurements() -> dict[tuple[int, int], tuple[Seams, list[list[int]]]]:
     """The seams and the stretches' fields, by piece and direction."""

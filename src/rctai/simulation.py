@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from rctai._course import Profiles
 from rctai._ride import Simulator
+from rctai._sweeps import Sweeps
 from rctai.design import Design, Stats
 from rctai.errors import RctaiError, TrackError
 from rctai.pieces import BRAKES, PHOTO
@@ -34,6 +35,12 @@ class Outcome(StrEnum):
 
 
 OUTCOMES = tuple(Outcome)
+HAZARDS = (
+    "it has too few block sections that are longer than a train",
+    "a train reaches {} too fast to be held there",
+    "a train that was held at a block may stall at {}",
+    "a train at {} can bump one on the track nearby",
+)
 
 
 class Ratings(NamedTuple):
@@ -92,7 +99,7 @@ class Proof:
         return self.problem is None
 
 
-_profiles = cache(Profiles)
+_profiles, _sweeps = cache(Profiles), cache(Sweeps)
 
 
 @cache
@@ -104,7 +111,7 @@ def simulator(rules: Rules, train: Train, n_cars: int, lift_speed: int) -> Simul
     if lift_speed not in rules.lift_speeds:
         speeds = f"{rules.lift_speeds[0]} to {rules.lift_speeds[-1]}"
         raise RctaiError(f"the lift's speed is from {speeds}, not {lift_speed}")
-    return Simulator(_profiles(), rules, train, n_cars, lift_speed, HEAVIEST_GUEST)
+    return Simulator(_profiles(), _sweeps(), rules, train, n_cars, lift_speed, HEAVIEST_GUEST)
 
 
 def simulate(
@@ -135,7 +142,8 @@ def prove(
     """Checks that trains get home with speed to spare: facing every way, empty and loaded.
 
     Several trains need block sections. Each block must then be able to stop a train, and a train
-    must get from a standstill at each block to the next. `n_trains` defaults to the design's, or 1.
+    must get from a standstill at each block to the next, clear of the others. `n_trains` defaults
+    to the design's, or 1. The proof is for one circuit a ride.
     """
     track, setup = _prepare(ride, train, n_cars, lift_speed)
     if n_trains is None:
@@ -145,11 +153,12 @@ def prove(
     if outcome is Outcome.OPEN_END:
         return Proof("the track is not a circuit through a station")
     if outcome is not Outcome.COMPLETED:
-        index, load = proof["index"], "a loaded" if proof["loaded"] else "an empty"
-        where = f"{track[index].name} (piece {index}), facing direction {proof['direction']}"
+        load = "a loaded" if proof["loaded"] else "an empty"
+        where = f"{_name(track, proof['index'])}, facing direction {proof['direction']}"
         return Proof(f"{load} train may stall at {where}")
     most = proof["max_trains"]
-    problem = f"its blocks are safe for {most} of {n_trains} trains" if n_trains > most else None
+    hazard = HAZARDS[proof["hazard"]].format(_name(track, proof["hazard_index"]))
+    problem = f"it is safe for {most} of {n_trains} trains: {hazard}" if n_trains > most else None
     names = ("ratings", "lowest", "highest", "highest_loaded")
     return Proof(problem, most, *(Ratings._of(proof[name]) for name in names))
 
@@ -158,6 +167,10 @@ def with_true_stats(design: Design, track: Track | None = None) -> Design:
     """The design with the statistics that the game would save. Its `track` saves laying it out."""
     track = Track.from_design(design) if track is None else track
     return replace(design, stats=_run(design, track, setup_of(design, track)).stats)
+
+
+def _name(track: Track, index: int) -> str:
+    return f"{track[index].name} (piece {index})"
 
 
 def _prepare(

@@ -37,4 +37,4 @@ def test_the_table_is_what_its_script_makes(reference_data, monkeypatch):
     made = {}
     monkeypatch.setattr(make_motion, "write_table", made.__setitem__)
     make_motion.main(reference_data / "coasters" / "tables")
-    assert json.loads(json.dumps(made["motion"])) == read_table("motion")
+    assert json.loads(json.dumps(made)) == {name: read_table(name) for name in ("motion", "sweeps")}

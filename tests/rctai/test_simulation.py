@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from rctai import Design, Element, RctaiError, Track, TrackError, prove, simulate
 from rctai._course import Profiles
 from rctai._ride import Simulator
+from rctai._sweeps import Sweeps
 from rctai.pieces import BLOCK_BRAKES, BRAKES, FLAT
 from rctai.rides import WOODEN, Car
 from rctai.simulation import Outcome, simulator, with_true_stats
@@ -20,7 +21,8 @@ RULES = WOODEN.rules
 STATION = ["begin_station", *["middle_station"] * 3, "end_station"]
 TURN_ROUND = ["left_quarter_turn5_tiles"] * 2
 # The simulation is not exact to the tick, so a train that barely makes a hill can go either way.
-TOO_CLOSE_TO_CALL = ("stalls_after_splash_facing_2.td6", 2)
+# Nor does it run the other trains. In both cases it is the proof that has to say no.
+LEFT_TO_THE_PROOF = {"stalls_after_splash_facing_2.td6", "bumps_under_its_station.td6"}
 
 
 def climb(n, chain=""):
@@ -45,8 +47,8 @@ def test_runs_agree_with_the_game(row):
     game, design = row["game"], ridden(row["file"].removesuffix(".td6"))
     run = simulate(design, row["direction"])
     assert (run.cost, run.setup.n_cars) == (game["cost"], game["cars"])
-    if (row["file"], row["direction"]) == TOO_CLOSE_TO_CALL:
-        assert "may stall" in prove(design).problem
+    if row["file"] in LEFT_TO_THE_PROOF and game["outcome"] == "stalled":
+        assert not prove(design)
         return
     assert run.outcome == game["outcome"]
     if run.completed:
@@ -152,7 +154,9 @@ class TestSeveralTrains:
         assert prove(oval([*self.LIFT], brake_run)).max_trains == 2
         track = oval([*self.LIFT], brake_run * 2)
         assert prove(track, n_trains=3)
-        assert prove(track, n_trains=4).problem == "its blocks are safe for 3 of 4 trains"
+        assert prove(track, n_trains=4).problem.startswith(
+            "it is safe for 3 of 4 trains: it has too few"
+        )
 
     def test_a_block_shorter_than_the_train_does_not_count(self):
         back = [*["brakes@4"] * 6, "block_brakes", "flat", "block_brakes"]
@@ -161,14 +165,20 @@ class TestSeveralTrains:
     def test_a_block_that_cannot_stop_the_train_is_unsafe(self):
         track = oval([*self.LIFT], ["block_brakes"])
         assert prove(track)
-        assert not prove(track, n_trains=2)
+        assert "too fast to be held" in prove(track, n_trains=2).problem
 
     def test_a_train_must_be_able_to_restart_from_each_block(self):
         out = [*climb(4, "+chain"), *drop(4), "flat", "flat", "block_brakes"]
         assert prove(oval(out, []), n_trains=2)
         track = oval(out + climb(0) + drop(0), [])
         assert prove(track)
-        assert not prove(track, n_trains=2)
+        assert "held at a block may stall" in prove(track, n_trains=2).problem
+
+    def test_long_cars_on_a_helix_bump_a_train_in_the_station_above(self):
+        design = ridden("bumps_under_its_station")
+        assert game_on("bumps_under_its_station")["outcome"] == "stalled"
+        assert prove(design, n_trains=1)
+        assert "can bump" in prove(design).problem
 
 
 def test_a_designs_settings_are_put_right_as_the_game_does():
@@ -195,7 +205,7 @@ def test_the_core_refuses_what_it_could_not_run_safely():
     giant = replace(RULES.trains[0], cars=(Car(500, 1 << 22, 4),))
     for train, n_cars in [(giant, 1), (RULES.trains[0], 0), (RULES.trains[0], 8)]:
         with pytest.raises(ValueError, match="train"):
-            Simulator(Profiles(), RULES, train, n_cars, 5, 76)
+            Simulator(Profiles(), Sweeps(), RULES, train, n_cars, 5, 76)
     core, layout = simulator(RULES, RULES.trains[0], 4, 5), Track(STATION).layout
     for trace in (
         np.zeros((9, 5), np.int32),

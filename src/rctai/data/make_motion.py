@@ -1,4 +1,4 @@
-"""Measures the motion profiles that rctai.motion describes, from a car's path in OpenRCT2.
+"""Measures the profiles and sweeps that rctai.motion describes, from a car's path in OpenRCT2.
 
 python -m rctai.data.make_motion REFERENCE_DATA/coasters/tables
 """
@@ -12,8 +12,22 @@ from typing import Any
 from rctai.data import write_table
 from rctai.rides import RIDE_TYPES
 
-STEP = 8
+QUARTER, STEP = 16, 8  # the side of a quarter tile, and a step of height
 ONE_G = 0x280000  # before the two cosines, each of which also halves it
+
+
+def points_of(shape: dict[str, Any], path: dict[str, Any], direction: int) -> list[tuple[int, ...]]:
+    """(x, y, z, heading, pitch, bank) after each hop, with z from the start of the piece."""
+    floor = shape["blocks"][0]["z"] - shape["z_begin"]
+    return [(x, y, z + floor, *rest) for x, y, z, *rest in path["points"][direction]]
+
+
+def sweeps_of(points: list[tuple[int, ...]]) -> list[Any]:
+    boxes = []
+    for _, run in groupby(points, lambda point: (point[0] // QUARTER, point[1] // QUARTER)):
+        *axes, headings, _, _ = zip(*run, strict=True)
+        boxes.append([[*map(min, axes)], [*map(max, axes)], sum(1 << way for way in {*headings})])
+    return boxes
 
 
 def measure(
@@ -21,8 +35,7 @@ def measure(
 ) -> list[Any]:
     """One piece facing one way: its two seams, then its stretches."""
     step_cost = physics["step_cost_by_changed_axes"]
-    floor = shape["blocks"][0]["z"] - shape["z_begin"]
-    points = [(x, y, z + floor, *rest) for x, y, z, *rest in path["points"][direction]]
+    points = points_of(shape, path, direction)
     costs = [step_cost[1]] + [
         step_cost[sum(1 << axis for axis in range(3) if a[axis] != b[axis])]
         for a, b in pairwise(points)
@@ -58,6 +71,8 @@ def main(folder: Path) -> None:
         for direction in range(4)
     ]
     write_table("motion", rows)
+    rows = [[p, sweeps_of(points_of(shapes[p], paths[p], 0))] for p in sorted(modelled)]
+    write_table("sweeps", rows)
 
 
 if __name__ == "__main__":
