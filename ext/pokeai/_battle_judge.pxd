@@ -6,6 +6,7 @@ cdef struct Weights:  # see pokeai.battle.Weights
     double damage_dealt, knock_out, damage_taken, fainting, victory, defeat, escape, catch, item
     double sleep, freeze, paralysis, burn, poison, toxic
     double stage, substitute, hindrance, screen, spikes, patience
+    double importance[TEAM]
 
 cdef struct Judge:  # the weights, laid out for one battle; every entry is signed for its side
     Weights weights

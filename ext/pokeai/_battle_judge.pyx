@@ -17,14 +17,14 @@ cdef int HINDRANCES = Volatile.SEEDED | Volatile.CURSED | Volatile.INFATUATED
 
 cdef void prepare(Judge* judge, const Weights* weights, const Setup* setup) noexcept nogil:
     cdef const Member* member
-    cdef int m, sign, i
-    cdef double life, physical
+    cdef int m, i
+    cdef double sign, life, physical
     cdef double[8] costs = [0, weights.sleep, weights.poison, weights.burn, weights.freeze,
                             weights.paralysis, weights.toxic, 0]
     judge.weights = weights[0]
     for m in range(2 * TEAM):
         member = &setup.members[m]
-        sign = 1 if m < TEAM else -1
+        sign = weights.importance[m] if m < TEAM else -1
         life = weights.fainting if m < TEAM else weights.knock_out
         judge.per_hp[m] = sign * (weights.damage_taken if m < TEAM else weights.damage_dealt)
         judge.per_hp[m] /= max(1, member.max_hp)

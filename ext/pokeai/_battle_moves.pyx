@@ -223,7 +223,7 @@ cdef inline int pp_cost(const Turn* t, int user, int target, const Move* move) n
             if move.effect == Effect.CURSE:
                 cost += has_type(active_of(t, user), Type.GHOST)
             elif move.target == Target.USER:
-                cost += move.effect == Effect.SPIKES
+                cost += move.effect in (Effect.SPIKES, Effect.PERISH_SONG, Effect.IMPRISON)
             else:
                 cost += foe == target or move.target >= Target.FOES
         foe += 2

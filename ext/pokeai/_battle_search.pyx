@@ -362,7 +362,7 @@ cdef class Tree:
             if self.stopped:
                 break
             ours[0], theirs[0] = best, reply
-            if not self.cut_short or self.n_nodes + 3 * (self.n_nodes - before) > stop:
+            if not self.cut_short or self.n_nodes + n * (self.n_nodes - before) > stop:
                 break
         self.model = model
         self.open(&node, state, 1, 0)

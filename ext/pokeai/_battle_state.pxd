@@ -192,7 +192,7 @@ cdef struct Setup:
     uint8_t badges[2]  # a bit for each Stage that a badge raises
     uint8_t bag[2][BAG]
     uint8_t bag_size[2]
-    uint8_t n_battlers, wild, catch_rate, caught_before, underwater, terrain_type
+    uint8_t n_battlers, wild, catch_rate, caught_before, underwater, terrain_type, sleep_clause
     uint16_t terrain_move
 
 # The rest has no padding, because the search hashes it as bytes.

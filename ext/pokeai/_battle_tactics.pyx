@@ -10,8 +10,8 @@ from pokeai._battle_field cimport (
     send_out, set_weather, shift, shift_all, unlink, use_held_cure)
 from pokeai._battle_state cimport (
     HIDDEN, N_STAGES, N_TYPES, TEAM, Ability, Active, Ailment, Effect, Health, Moment, Result, Side,
-    Stage, Trait, Type, Volatile, Weather, active_of, bench_of, has_type, health_of, member_of,
-    pp_of, share, side_of, slot_of, stands, timer)
+    Stage, Trait, Type, Volatile, Weather, active_of, bench_of, first_foe, has_type, health_of,
+    member_of, pp_of, share, side_of, slot_of, stands, timer)
 
 
 cdef int one_bit_of(Turn* t, int bits) noexcept nogil:
@@ -23,6 +23,14 @@ cdef int one_bit_of(Turn* t, int bits) noexcept nogil:
     return places[one_of(&t.dice, n)]
 
 
+cdef bint breaks_sleep_clause(const Turn* t, int target) noexcept nogil:
+    cdef int member, first = TEAM * (target & 1)
+    for member in range(first, first + TEAM * t.setup.sleep_clause):
+        if t.state.health[member].status == Ailment.ASLEEP:
+            return True
+    return False
+
+
 cdef void afflict(Turn* t, int user, int target, const Move* move) noexcept nogil:
     cdef Strike strike
     cdef bint stages = move.traits & Trait.STAGES_TARGET
@@ -31,6 +39,8 @@ cdef void afflict(Turn* t, int user, int target, const Move* move) noexcept nogi
     if move.effect == Effect.THUNDER_WAVE:
         aim(t, user, target, move, &strike)
         ails = ails and not is_immune(t, &strike)
+    if move.ailment == Ailment.ASLEEP and breaks_sleep_clause(t, target):
+        return
     if (ails or stages) and connects(t, user, target, move):
         if stages:
             shift_all(t, target, move.stages, True)
@@ -159,7 +169,8 @@ cdef void use_on_foe(Turn* t, int user, int target, const Move* move) noexcept n
         use_held_cure(t, user)
         use_held_cure(t, target)
     elif effect == Effect.YAWN and not foe.yawn and not side_of(t, target).safeguard:
-        foe.yawn = 2 * can_suffer(t, target, Ailment.ASLEEP)
+        if can_suffer(t, target, Ailment.ASLEEP) and not breaks_sleep_clause(t, target):
+            foe.yawn = 2
     elif foe.ability == Ability.WONDER_GUARD:
         return
     elif effect == Effect.ROLE_PLAY:
@@ -260,13 +271,21 @@ cdef void rest(Turn* t, int user) noexcept nogil:
     use_held_cure(t, user)
 
 
+cdef void imprison(Turn* t, int user) noexcept nogil:
+    """It fails unless a foe shares a move."""
+    cdef int foe, slot
+    for foe in range(first_foe(user), t.setup.n_battlers, 2):
+        for slot in range(4):
+            if slot_of(active_of(t, foe), active_of(t, user).moves[slot]) >= 0:
+                active_of(t, user).volatiles |= Volatile.IMPRISONING
+
+
 cdef inline int volatile_of(int effect) noexcept nogil:
     return (Volatile.CURLED if effect == Effect.DEFENSE_CURL
             else Volatile.MINIMIZED if effect == Effect.MINIMIZE
             else Volatile.BONDED if effect == Effect.DESTINY_BOND
             else Volatile.FOCUSED if effect == Effect.FOCUS_ENERGY
             else Volatile.GRUDGING if effect == Effect.GRUDGE
-            else Volatile.IMPRISONING if effect == Effect.IMPRISON
             else Volatile.ROOTED if effect == Effect.INGRAIN
             else Volatile.MUDDY if effect == Effect.MUD_SPORT
             else Volatile.SOAKED if effect == Effect.WATER_SPORT else 0)
@@ -309,6 +328,8 @@ cdef void use_on_self(Turn* t, int user, const Move* move) noexcept nogil:
         if own.stockpile:
             heal(t, user, share(t, user, 8 >> own.stockpile))
         own.stockpile = 0
+    elif effect == Effect.IMPRISON:
+        imprison(t, user)
     elif effect == Effect.CHARGE:
         own.charge = 2
     elif effect == Effect.RECYCLE:

@@ -265,8 +265,9 @@ cdef void advance(Turn* t, uint32_t ours, uint32_t theirs) noexcept nogil:
         act(t, b)
         if t.fallen or state.result or n == 4 or state.active[b].volatiles & Volatile.PASSING:
             if pauses(t):
-                if t.fallen and n == 2:  # in singles, a faint calls off the other's move
-                    state.choices[0] = state.choices[1] = 0
+                if t.fallen and n == 2 and state.choices[b ^ 1]:
+                    state.choices[b ^ 1] = 0  # in singles, a faint calls off the other's turn
+                    state.active[b ^ 1].volatiles &= ~Volatile.RECHARGING
                 return
     t.fallen = 0
     by_speed(t, order)

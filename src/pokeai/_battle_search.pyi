@@ -1,3 +1,5 @@
+from typing import Any
+
 from pokeai._battle_position import Position
 
 DEPTH_LIMIT: int
@@ -11,7 +13,7 @@ class Tree:
     def __init__(
         self,
         position: Position,
-        weights: dict[str, float],
+        weights: dict[str, Any],
         model: dict[str, float],
         roll_depth: int,
         table_bytes: int,

@@ -1,9 +1,11 @@
 """What the search wants, and what it expects of the opponent."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pokeai.battle.checks import one_of
+from pokeai.battle.side import TEAM_SIZE
 from pokeai.errors import BattleError
 
 
@@ -38,9 +40,13 @@ class Weights:
     screen: float = 3  # for each turn left
     spikes: float = 5  # for each layer and each Pokémon left to land on it
     patience: float = 0.9  # what a gain is worth for coming one turn later
+    importance: Sequence[float] = ()  # scales each of our team's points; 1 where not given
 
     def __post_init__(self) -> None:
-        _check_finite(vars(self))
+        importance = (*self.importance, *[1] * TEAM_SIZE)[:TEAM_SIZE]
+        vars(self)["importance"] = importance
+        for each in importance:
+            _check_finite(vars(self) | {"importance": each})
         if not 0.01 <= self.patience <= 1:
             raise BattleError(f"patience must be from 0.01 to 1, not {self.patience}")
 

@@ -29,6 +29,7 @@ APPROXIMATIONS = {
     "doubles": "No one aims at an ally, and a two-turn move picks the first foe still standing.",
     "obedience": "Traded Pokémon always obey, and no one gains a level during a battle.",
     "partner": "The search chooses for a partner trainer as if the player could.",
+    "sleep clause": "A Pokémon asleep through its own Rest counts as a sleeper.",
     "speed ties": "At the end of a turn they go to the lower position, not to a toss.",
 }
 
