@@ -163,6 +163,7 @@ ATTACKER = 0x0202420B  # gBattlerAttacker
 DEFENDER = 0x0202420C  # gBattlerTarget
 CURRENT_MOVE = 0x020241EA  # gCurrentMove
 MOVE_DAMAGE = 0x020241F0  # gBattleMoveDamage
+MOVE_POWER = 0x02024400  # gDynamicBasePower
 MOVE_RESULT = 0x0202427C  # gMoveResultFlags
 CRITICAL_MULTIPLIER = 0x02024211  # gCritMultiplier
 

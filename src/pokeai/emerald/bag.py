@@ -10,7 +10,6 @@ from pokeai.emulator import Emulator
 
 
 class Item(enum.IntEnum):
-    MASTER_BALL = 1
     ULTRA_BALL = 2
     GREAT_BALL = 3
     POKE_BALL = 4
@@ -41,7 +40,6 @@ class Item(enum.IntEnum):
     SUPER_REPEL = 83
     MAX_REPEL = 84
     REPEL = 86
-    NUGGET = 110
 
 
 #: Best first.
@@ -66,8 +64,12 @@ CURES = {
     Item.FULL_HEAL: 0xFF,
     Item.FULL_RESTORE: 0xFF,
 }
+X_ITEMS = (Item.X_ATTACK, Item.X_SPECIAL, Item.X_SPEED)
 REVIVES = (Item.MAX_REVIVE, Item.REVIVE)
 ETHERS = (Item.ETHER, Item.MAX_ETHER, Item.ELIXIR, Item.MAX_ELIXIR)
+#: The held item that strengthens moves of a type: Silk Scarf, Black Belt, Soft Sand, Charcoal,
+#: Mystic Water and Miracle Seed.
+TYPE_BOOSTERS = {0: 217, 1: 207, 4: 203, 10: 215, 11: 209, 12: 205}
 
 
 def read_pocket(emulator: Emulator, pocket: int) -> list[tuple[int, int]]:

@@ -28,8 +28,8 @@ _MOST_TURNS = 1000
 
 
 class Fighter:
-    def __init__(self, menus: Menus, policy: Policy, watch: Callable[[], None]) -> None:
-        """`watch` is called on every frame while a turn plays out."""
+    def __init__(self, menus: Menus, policy: Policy, watch: Callable[[int], None]) -> None:
+        """`watch` is told the next command of the battle's script, on every frame of a turn."""
         self._menus = menus
         self._controls = menus.controls
         self._emulator = menus.emulator
@@ -70,7 +70,7 @@ class Fighter:
                     continue
                 if command == _ASK_TO_STOP_LEARNING:
                     button = Button.A
-                self._watch()
+                self._watch(command)
             elif menus.showing(at.PARTY_TASK) and emulator.u8(at.PARTY_PURPOSE) == _SEND_OUT:
                 return emulator.u8(at.BATTLER_IN_MENU)
             elif menus.attend_to_growth():

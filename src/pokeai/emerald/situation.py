@@ -99,10 +99,15 @@ class Situation:
         return {i: b for i, b in enumerate(self.battlers) if i % 2 and b and b.pokemon.hp}
 
     @property
+    def n_own_slots(self) -> int:
+        """The rest of `party` is the partner's."""
+        return PARTY_SIZE // 2 if Kind.PARTNER in self.kind else PARTY_SIZE
+
+    @property
     def bench(self) -> dict[int, Pokemon]:
         """The player's Pokémon that could be sent out, by slot."""
         out = {battler.slot for battler in self.battlers[::2] if battler}
-        own = self.party[: 3 if Kind.PARTNER in self.kind else PARTY_SIZE]
+        own = self.party[: self.n_own_slots]
         return {i: p for i, p in enumerate(own) if p and p.can_fight and i not in out}
 
     def choices(self) -> list[Choice]:

@@ -1,18 +1,44 @@
 """The team's manager: what the main loop calls for battles, menus and errands."""
 
-from collections.abc import Callable
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
 from pokeai.emerald import addresses as at
-from pokeai.emerald.bag import read_bag
-from pokeai.emerald.controls import Controls
+from pokeai.emerald import roster, supplies
+from pokeai.emerald.bag import ETHERS, TYPE_BOOSTERS, Item
+from pokeai.emerald.care import Care
+from pokeai.emerald.controls import Controls, Stalled
+from pokeai.emerald.errands import ANY_DISTANCE, FAR, NEAR, Errands
+from pokeai.emerald.field import FIRST_BADGE_FLAG
 from pokeai.emerald.fighting import Fighter, Policy
+from pokeai.emerald.hits import Hit, HitWatch
 from pokeai.emerald.menus import Menus
-from pokeai.emerald.situation import Choice, Fight, Kind, Run, Situation
-from pokeai.emerald.tables import Tables
+from pokeai.emerald.odds import Odds
+from pokeai.emerald.pokemon import Pokemon
+from pokeai.emerald.situation import Kind
+from pokeai.emerald.story import Goal
+from pokeai.emerald.supplies import Need
+from pokeai.emerald.tables import FieldMove, Tables
+from pokeai.emerald.tactics import Tactics
+from pokeai.emerald.walker import Walker
+
+_CHOOSE_THREE = 4  # the kind of party screen before the battle beside Steven
+_OUTCOMES = {1: "won", 2: "lost", 3: "lost", 4: "ran", 7: "caught"}
+_LEAGUE_SIZE = 5
+_MOST_LEVELS_AHEAD = 25  # of the foe's best: past that, training is not the answer
+_MOST_HUNTS = 60
+_A_FEW_STEPS = 350  # frames
 
 
 class Team:
+    """Plays the battles and keeps the team fit for them. It can take over any party.
+
+    `policy` replaces the tree search. `on_event` hears of each "battle" and "errand", of each
+    "hit" that does the damage that the engine predicts, and of each "surprise" that does not.
+    """
+
     def __init__(
         self,
         controls: Controls,
@@ -24,56 +50,283 @@ class Team:
     ) -> None:
         self.tables = Tables(rom)
         self.menus = Menus(controls, self.tables)
-        self._fighter = Fighter(self.menus, policy or self._hit_hardest, lambda: None)
+        self._care = Care(self.menus)
+        self._errands = Errands(self.menus, self._care)
+        self._odds = Odds(self.tables, seed)
+        self._tactics = Tactics(self.tables)
+        hits = HitWatch(controls.emulator, self.tables, self._review_hit)
+        self._fighter = Fighter(self.menus, policy or self._tactics, hits.watch)
+        self._tell = on_event
+        self._least_level = 0  # raised by each loss
 
     def handle(self) -> bool:
         """Plays on if a battle or one of the team's screens is up, and says whether one was."""
         menus = self.menus
         if menus.field.in_battle:
             self._fighter.play()
+            self._review_battle()
         elif menus.controls.callback == at.OVERWORLD_SCREEN:
             return False
-        elif menus.showing(at.PARTY_TASK) and menus.emulator.u8(at.PARTY_MENU_KIND) & 15 == 4:
+        elif menus.showing(at.PARTY_TASK) and self._party_screen_kind == _CHOOSE_THREE:
             party = menus.party()
-            able = [i for i, pokemon in enumerate(party) if pokemon.can_fight]
-            menus.enter(sorted(able, key=lambda i: -party[i].level))
+            able = [slot for slot, pokemon in enumerate(party) if pokemon.can_fight]
+            menus.enter(sorted(able, key=lambda slot: -roster.might(party[slot])))
         else:
             return menus.attend_to_growth()
         return True
 
-    def prepare(self, walker: Any, goal: Any) -> None:
-        lead = self.menus.party()[:1]
-        if lead and goal.trainers and lead[0].hp < 0.8 * lead[0].max_hp:
-            walker.heal()
-
-    brace = prepare
-
-    def fly(self, section: int) -> None:
-        self.menus.fly(self.tables.town_map_square(section))
-
-    def tend(self, walker: Any) -> None:
-        lead = self.menus.party()[:1]
-        if lead and lead[0].hp < 0.35 * lead[0].max_hp:
-            walker.heal()
-
     def knows(self, move: int) -> bool:
         return any(move in pokemon.moves for pokemon in self.menus.party())
 
-    def has_item(self, item: int) -> bool:
-        return read_bag(self.menus.emulator)[item] > 0
+    def fly(self, section: int) -> None:
+        """Flies to the town with that number on the map of Hoenn."""
+        self.menus.fly(self.tables.town_map_square(section))
 
-    def _hit_hardest(self, situation: Situation) -> Choice:
-        wild = not situation.kind & (Kind.TRAINER | Kind.FIRST)
-        if wild and not situation.must_switch and Run() not in situation.refused:
-            return Run()
+    def prepare(self, walker: Walker, goal: Goal) -> None:
+        """Before setting out for a goal: field moves, TMs, and supplies that are close by."""
+        if not self.menus.party():
+            return
+        with self._on_errands(walker):
+            self._care.study()
+            self._care.equip()
+            self.menus.close()
+            for move in goal.moves:
+                self._learn_field_move(walker, move)
+            if self._care.machine_for(FieldMove.FLY):
+                self._learn_field_move(walker, FieldMove.FLY)
+            self._gather(walker)
+            self._shop(walker, NEAR)
+            self._recover(walker)
 
-        def damage(choice: Choice) -> float:
-            if not isinstance(choice, Fight):
-                return -1
-            pokemon = situation.active.pokemon
-            move = pokemon.moves[choice.slot]
-            return self.menus.movesets.power(pokemon, move) * self.tables.effectiveness(
-                self.tables.move(move).type, situation.opponents[choice.target].types
+    def tend(self, walker: Walker) -> None:
+        """After a battle on the way, or on meeting wild Pokémon."""
+        if not self.menus.party():
+            return
+        with self._on_errands(walker):
+            self._gather(walker)
+            self._recover(walker)
+            self._repel(walker)
+
+    def brace(self, walker: Walker, goal: Goal) -> None:
+        """Just short of a goal's fight: shops, trains and heals as far as the odds demand."""
+        trainers = tuple(t for t in goal.trainers if not self.menus.field.has_beaten(t))
+        if len(goal.trainers) == _LEAGUE_SIZE or not trainers:
+            trainers = goal.trainers  # the League has to be beaten in one go, every time
+        if not self.menus.party():
+            return
+        with self._on_errands(walker):
+            if walker.frames_to_center() is None:
+                self._patch_up()
+                self._tactics.hard_trainers.update(trainers)
+                return
+            for_league = len(trainers) == _LEAGUE_SIZE
+            if for_league or self._chance(trainers, rested=True) < 0.95:
+                self._shop(walker, FAR, for_league)
+            self._find_partner(walker, trainers)
+            self._train(walker, trainers)
+            if for_league:
+                self._shop(walker, ANY_DISTANCE, for_league)
+            best = self._chance(trainers, rested=True)
+            if self._chance(trainers) < best - 0.02:
+                self._care.mend(0.8)
+                self.menus.close()
+            if for_league or self._chance(trainers) < best - 0.04 or self._lacks_partner(trainers):
+                self._errands.heal(walker, ANY_DISTANCE)
+            self._tell("errand", f"odds of {self._chance(trainers):.0%} for “{goal.name}”")
+            if self._chance(trainers, with_items=False) < 0.9:
+                self._tactics.hard_trainers.update(trainers)
+
+    @property
+    def _party_screen_kind(self) -> int:
+        return self.menus.emulator.u8(at.PARTY_MENU_KIND) & 15
+
+    def _review_hit(self, hit: Hit) -> None:
+        self._tell("hit" if hit.was_predicted else "surprise", str(hit))
+
+    def _review_battle(self) -> None:
+        emulator = self.menus.emulator
+        outcome = _OUTCOMES.get(emulator.u8(at.BATTLE_OUTCOME), "left")
+        foe = "the wild"
+        if emulator.u32(at.BATTLE_KIND) & Kind.TRAINER:
+            foe = self.tables.trainer(emulator.u16(at.BATTLE_OPPONENT)).name.title()
+        if outcome == "lost":
+            self._least_level = min(self._care.carrier.level + 2, 100)
+        self._tell("battle", f"{foe}: {outcome}")
+
+    @contextmanager
+    def _on_errands(self, walker: Walker) -> Iterator[None]:
+        """Errands have battles of their own, after which the bag must do."""
+        on_pause = walker.on_pause
+
+        def first_aid() -> None:
+            on_pause()
+            self._care.mend(0.4)
+            self._care.lead_with_carrier()
+            self._repel(walker)
+
+        walker.on_pause = first_aid
+        try:
+            yield
+            self._care.lead_with_carrier()
+            self.menus.close()
+        finally:
+            walker.on_pause = on_pause
+            self._tactics.is_training = self._tactics.is_hunting = False
+
+    # Keeping fit
+
+    def _recover(self, walker: Walker) -> None:
+        """The worse the carrier's state, the further it is worth walking to a Center."""
+        care = self._care
+
+        def need() -> float:
+            carrier = care.carrier
+            ailing = 0.55 if carrier.status else 0.0
+            return max(1 - carrier.hp / carrier.max_hp, 1 - care.stamina(), ailing)
+
+        if need() > 0.4 and self._errands.heal(walker, NEAR // 2):
+            return
+        if care.stamina() < 0.35 and self._errands.heal(walker, 2 * NEAR):
+            return
+        care.mend(0.55)
+        self.menus.close()
+        if need() > 0.5:
+            self._errands.heal(
+                walker, ANY_DISTANCE if need() > 0.85 else FAR if need() > 0.7 else NEAR
             )
 
-        return max(situation.choices(), key=damage, default=Fight(0))
+    def _patch_up(self) -> None:
+        """Between the League's rooms."""
+        self._care.mend(0.9)
+        self._care.revive_helpers(keep=2)
+        self._care.restore_pp()
+
+    def _repel(self, walker: Walker) -> None:
+        tactics = self._tactics
+        if walker.in_grass and not tactics.is_training and not tactics.is_hunting:
+            self._care.repel()
+        self.menus.close()
+
+    def _gather(self, walker: Walker) -> None:
+        """Picks up what lies near the way and will pay for the steps."""
+        if self.menus.field.badges:
+            carrier = self._care.carrier
+            boosters = {
+                TYPE_BOOSTERS.get(kind, 0) for kind in self.tables.species(carrier.species).types
+            }
+            walker.pick_up({*ETHERS, Item.RARE_CANDY, *boosters - {0}}, _A_FEW_STEPS)
+            if walker.pick_up(self._care.useful_machines(), 2 * _A_FEW_STEPS):
+                self._care.study()
+                self.menus.close()
+
+    def _shop(self, walker: Walker, within: int, for_league: bool = False) -> None:
+        party, badges = self.menus.party(), self.menus.field.badges
+        wants_balls = badges > 0 and bool(roster.uncovered(party, self.tables))
+        needs = list(
+            supplies.needs(
+                self._care.carrier,
+                badges,
+                len(party) > 1,
+                wants_balls,
+                self._care.boosts(),
+                for_league,
+            )
+        )
+        if badges >= 6:
+            machines = [m for m in self._care.useful_machines() if self.tables.item(m).price]
+            needs[:0] = [Need(tuple(machines), 1, is_worth_a_trip=True)]
+        self._errands.shop(walker, needs, within)
+        self._care.study()
+        self.menus.close()
+
+    # Field moves and partners
+
+    def _learn_field_move(self, walker: Walker, move: int) -> None:
+        machine = self._care.machine_for(move)
+        if machine is None or self.knows(move):
+            return
+        is_optional = move == FieldMove.FLY
+        if not self._recruit(walker, move, FAR if is_optional else ANY_DISTANCE):
+            if is_optional:
+                return
+            raise Stalled(f"found no Pokémon to learn {self.tables.move(move).name}")
+        slot = roster.pupil_for(move, self.menus.party(), self.tables)
+        if slot is not None and not self.knows(move):
+            self.menus.use(machine, slot)
+            self.menus.close()
+
+    def _recruit(self, walker: Walker, move: int, within: int) -> bool:
+        """Gets a Pokémon that can learn `move` into the party, from the PC or the wild."""
+        for _ in range(_MOST_HUNTS):
+            party = self.menus.party()
+            if self.knows(move) or roster.pupil_for(move, party, self.tables) is not None:
+                return True
+            self._recover(walker)
+            self._tactics.is_hunting = True
+            errands = self._errands
+            if not errands.withdraw_for(walker, move) and not errands.hunt(walker, move, within):
+                break
+        return False
+
+    def _lacks_partner(self, trainers: tuple[int, ...]) -> bool:
+        """A pair of trainers will not fight fewer than two Pokémon."""
+        able = sum(pokemon.can_fight for pokemon in self.menus.party())
+        return able < 2 and any(self.tables.trainer(trainer).is_double for trainer in trainers)
+
+    def _find_partner(self, walker: Walker, trainers: tuple[int, ...]) -> None:
+        party = self.menus.party()
+        if self._lacks_partner(trainers) and sum(not p.is_egg for p in party) < 2:
+            for move in sorted(roster.uncovered(party, self.tables))[:1]:
+                self._recruit(walker, move, ANY_DISTANCE)
+
+    # Hard fights
+
+    def _chance(
+        self, trainers: tuple[int, ...], rested: bool = False, with_items: bool = True
+    ) -> float:
+        party = self.menus.party()
+        if rested:
+            party = [self._rested(pokemon) for pokemon in party]
+        badges = [self.menus.field.flag(FIRST_BADGE_FLAG + i) for i in range(8)]
+        return self._odds.against(
+            trainers, party, self._care.bag if with_items else Counter(), badges
+        )
+
+    def _rested(self, pokemon: Pokemon) -> Pokemon:
+        pp = tuple(self.tables.move(move).pp for move in pokemon.moves)
+        return replace(pokemon, hp=pokemon.max_hp, status=0, pp=pp)
+
+    def _train(self, walker: Walker, trainers: tuple[int, ...]) -> None:
+        """A level at a time, until the odds are good enough."""
+        # A loss costs little at first; later it costs half the money and a long walk.
+        enough = 0.85 if self.menus.field.badges else 0.65
+        best_foe = max(foe.level for t in trainers for foe in self.tables.trainer(t).team)
+        most = min(best_foe + _MOST_LEVELS_AHEAD, 100)
+        while True:
+            level, chance = self._care.carrier.level, self._chance(trainers, rested=True)
+            if level >= self._least_level and (chance >= enough or level >= most):
+                return
+            self._tell("errand", f"training from level {level}, with odds of {chance:.0%}")
+            if not self._gain_level(walker, trainers):
+                return
+            self._care.study()
+            self.menus.close()
+
+    def _gain_level(self, walker: Walker, rivals: tuple[int, ...]) -> bool:
+        def is_safe(trainer: int) -> bool:
+            if trainer in rivals or self._lacks_partner((trainer,)):
+                return False
+            return self._chance((trainer,)) >= 0.95
+
+        level = self._care.carrier.level
+        # Candy gives a whole level, so it is best kept for the dearest levels.
+        if self.menus.field.badges == 8 and self._care.eat_candy():
+            return True
+        while self._care.carrier.level == level:
+            self._tactics.is_training = False
+            self._recover(walker)
+            self._tactics.is_training = True
+            if not self._errands.train(walker, is_safe):
+                return False
+        self._tactics.is_training = False
+        return True

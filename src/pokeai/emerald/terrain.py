@@ -15,7 +15,7 @@ from pokeai.grid import Grid
 
 # Costs are in frames.
 STEP = 8
-_WILD_BATTLE = 500
+_WILD_BATTLE = 700
 _TRAINER_BATTLE = 2400
 _SCENE = 40
 

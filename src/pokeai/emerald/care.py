@@ -1,0 +1,128 @@
+"""Looking after the team from the bag, with no walking: medicine, TMs, held items and order."""
+
+from collections import Counter
+
+from pokeai.emerald import roster, supplies
+from pokeai.emerald.bag import ETHERS, REPELS, REVIVES, TYPE_BOOSTERS, Item, read_bag
+from pokeai.emerald.field import FIRST_BADGE_FLAG
+from pokeai.emerald.menus import Menus
+from pokeai.emerald.pokemon import Pokemon
+from pokeai.emerald.tables import FIRST_SPECIAL_TYPE, HM_MOVES, FieldMove
+
+_REPEL_STEPS = 0x4021  # the game's variable
+_WORTH_A_TM = 0.025  # the gain in the worth of a moveset
+
+
+class Care:
+    """Each method leaves the menus as they are, for the next: end with `Menus.close`."""
+
+    def __init__(self, menus: Menus) -> None:
+        self._menus = menus
+        self._tables = menus.tables
+
+    @property
+    def bag(self) -> Counter[int]:
+        return read_bag(self._menus.emulator)
+
+    @property
+    def slot(self) -> int:
+        return roster.carrier_slot(self._menus.party())
+
+    @property
+    def carrier(self) -> Pokemon:
+        return self._menus.party()[self.slot]
+
+    def attack_pp(self, pokemon: Pokemon) -> dict[int, tuple[int, int]]:
+        """By slot, the PP left and the PP when full of the attacks that it relies on."""
+        powers = [self._menus.movesets.power(pokemon, move) for move in pokemon.moves]
+        return {
+            slot: (pokemon.pp[slot], self._tables.move(move).pp)
+            for slot, move in enumerate(pokemon.moves)
+            if powers[slot] >= 0.4 * max(powers)
+        }
+
+    def stamina(self) -> float:
+        """The share of its attacks' PP that the carrier has left."""
+        shares = [left / full for left, full in self.attack_pp(self.carrier).values()]
+        return sum(shares) / len(shares)
+
+    def boosts(self) -> list[int]:
+        """The X items that would strengthen the attacks that the carrier relies on."""
+        carrier = self.carrier
+        types = (self._tables.move(carrier.moves[slot]).type for slot in self.attack_pp(carrier))
+        return sorted({Item.X_SPECIAL if t >= FIRST_SPECIAL_TYPE else Item.X_ATTACK for t in types})
+
+    def mend(self, share: float) -> None:
+        """Revives and cures the carrier, and brings it up to that share of its HP."""
+        for _ in range(8):
+            carrier, bag = self.carrier, self.bag
+            if not carrier.hp:
+                item = supplies.first_owned(REVIVES, bag)
+            else:
+                item = supplies.cure_for(carrier, bag)
+                if item is None and carrier.hp < share * carrier.max_hp:
+                    item = supplies.potion_for(carrier, bag)
+            if item is None:
+                return
+            self._menus.use(item, self.slot)
+
+    def revive_helpers(self, keep: int) -> None:
+        """A helper left standing can revive the carrier in turn."""
+        for slot, pokemon in enumerate(self._menus.party()):
+            if not pokemon.hp and not pokemon.is_egg and self.bag[Item.REVIVE] > keep:
+                self._menus.use(Item.REVIVE, slot)
+
+    def restore_pp(self) -> None:
+        """Uses Ethers and Elixirs where little of them goes to waste."""
+        for _ in range(8):
+            used = {i: full - left for i, (left, full) in self.attack_pp(self.carrier).items()}
+            slot = max(used, key=used.__getitem__)
+            kinds = ETHERS[::-1] if self.stamina() < 0.45 else ETHERS[:2]
+            item = supplies.first_owned(kinds, self.bag)
+            if item is None or used[slot] < 7:
+                return
+            self._menus.use(item, self.slot, slot)
+
+    def repel(self) -> None:
+        item = supplies.first_owned(REPELS, self.bag)
+        if item and not self._menus.field.var(_REPEL_STEPS):
+            self._menus.use(item)
+
+    def lead_with_carrier(self) -> None:
+        if self.slot:
+            self._menus.swap(self.slot, 0)
+
+    def eat_candy(self) -> bool:
+        if has_some := bool(self.bag[Item.RARE_CANDY]) and self.carrier.level < 100:
+            self._menus.use(Item.RARE_CANDY, self.slot)
+        return has_some
+
+    def equip(self) -> None:
+        """Gives an empty-handed carrier whatever strengthens its best attack."""
+        carrier = self.carrier
+        best = max(carrier.moves, key=lambda move: self._menus.movesets.power(carrier, move))
+        item = TYPE_BOOSTERS.get(self._tables.move(best).type, 0)
+        if self.bag[item] and not carrier.item:
+            self._menus.give(item, self.slot)
+
+    def useful_machines(self) -> list[int]:
+        """The TMs and HMs, owned or not, that would better the carrier's moves. Best first."""
+        carrier = self.carrier
+        learnable = self._tables.species(carrier.species).machine_moves
+        gains = {
+            item: self._menus.movesets.gain(carrier, move)[0]
+            for item, move in self._tables.machines.items()
+            if move in learnable - (HM_MOVES - roster.FIGHTING_HMS)
+        }
+        return sorted((i for i in gains if gains[i] >= _WORTH_A_TM), key=lambda i: -gains[i])
+
+    def study(self) -> None:
+        for _ in range(4):
+            if item := supplies.first_owned(self.useful_machines(), self.bag):
+                self._menus.use(item, self.slot)
+
+    def machine_for(self, move: int) -> int | None:
+        """The HM for a field move, once it is owned and a badge allows the move."""
+        item = next(item for item, taught in self._tables.machines.items() if taught == move)
+        allowed = self._menus.field.flag(FIRST_BADGE_FLAG + list(FieldMove).index(FieldMove(move)))
+        return item if allowed and self.bag[item] else None

@@ -1,0 +1,148 @@
+"""The team's trips: to a Pokémon Center, a shop or a PC, and out to catch or to train."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property, partial
+
+from pokeai.emerald import pc, roster, supplies, targets, tiles
+from pokeai.emerald.bag import BALLS, read_money
+from pokeai.emerald.care import Care
+from pokeai.emerald.maps import Template
+from pokeai.emerald.menus import Menus
+from pokeai.emerald.pokemon import PARTY_SIZE, read_boxes
+from pokeai.emerald.shop import Shop
+from pokeai.emerald.supplies import Need
+from pokeai.emerald.tables import Encounter
+from pokeai.emerald.terrain import Terrain
+from pokeai.emerald.walker import Walker
+
+Spot = tuple[int, bool]  # a map, and whether its water is meant
+
+# In frames.
+NEAR, FAR, ANY_DISTANCE = 1200, 4000, 40_000
+_WILD_BATTLE, _TRAINER_GREETING, _TRAINER_POKEMON, _STEP = 1100, 900, 750, 12
+
+
+class Errands:
+    def __init__(self, menus: Menus, care: Care) -> None:
+        self._menus, self._care, self._tables = menus, care, menus.tables
+        self._challenged: set[int] = set()
+
+    def heal(self, walker: Walker, within: int) -> bool:
+        if is_in_reach := walker.frames_until(targets.nurse(), within) is not None:
+            walker.heal()
+        return is_in_reach
+
+    def shop(self, walker: Walker, wanted: Collection[Need], within: int) -> None:
+        """Goes to each shop in reach that has enough of what is wanted."""
+
+        def basket(stock: Collection[int]) -> tuple[dict[int, int], bool]:
+            money = read_money(self._menus.emulator)
+            return supplies.basket(wanted, stock, self._care.bag, money, self._tables)
+
+        if not basket([item for need in wanted for item in need.kinds])[1]:
+            return
+        for _, stock in walker.marts_near(within):
+            _, is_worth_a_trip = basket(stock)
+            if is_worth_a_trip:
+                walker.visit(targets.anyone(partial(_sells, stock)), settle=False)
+                shop = Shop(self._menus)
+                for item, count in basket(shop.stock)[0].items():
+                    shop.buy(item, count)
+                self._menus.close()
+
+    def make_room(self, walker: Walker) -> None:
+        party = self._menus.party()
+        if len(party) == PARTY_SIZE:
+            walker.use_pc()
+            pc.deposit(self._menus, roster.most_spare(party))
+
+    def withdraw_for(self, walker: Walker, move: int) -> bool:
+        """Fetches a Pokémon that knows or can learn `move` from the PC, if one is there."""
+        boxes = self._menus.whole(lambda: read_boxes(self._menus.emulator, self._tables))
+        for (box, place), pokemon in boxes.items():
+            if move in pokemon.moves or roster.has_room_for(pokemon, move, self._tables):
+                self.make_room(walker)
+                walker.use_pc()
+                pc.withdraw(self._menus, box, place)
+                return True
+        return False
+
+    def hunt(self, walker: Walker, move: int, within: int) -> bool:
+        """Has one wild battle where a pupil for `move` is soonest met. False if it cannot."""
+        self.make_room(walker)
+        if not supplies.first_owned(BALLS, self._care.bag):
+            self.shop(walker, [Need(BALLS[::-1], 6, True), Need(BALLS, 1, True)], within)
+            if not supplies.first_owned(BALLS, self._care.bag):
+                return False
+        costs = {}
+        for spot, frames in self._spots_near(walker, within):
+            slots = self._wilds[spot]
+            chance = sum(
+                slot.chance
+                for slot in slots
+                if roster.would_help(slot.species, {move}, self._tables)
+            )
+            if chance:
+                costs[spot] = 2 * frames + (_WILD_BATTLE + _STEP * slots[0].steps) / chance
+        if costs:
+            walker.pace(*min(costs, key=costs.__getitem__))
+        return bool(costs)
+
+    def train(self, walker: Walker, is_safe: Callable[[int], bool]) -> bool:
+        """Has the one battle, with a trainer or in the wild, that promises most for the time."""
+        carrier = self._care.carrier
+        # A walk is weighed against the next two levels.
+        due = self._tables.experience_at(carrier.species, min(carrier.level + 2, 100))
+        due = max(due - carrier.experience, 1)
+        rates: dict[Spot | int, float] = {}
+        for spot, frames in self._spots_near(walker, FAR):
+            slots = self._wilds[spot]
+            if max(slot.level for slot in slots) <= carrier.level:
+                gain = sum(slot.chance * self._yield(slot.species, slot.level) for slot in slots)
+                battles = due / gain
+                rates[spot] = due / (2 * frames + battles * (_WILD_BATTLE + _STEP * slots[0].steps))
+        for trainer, frames in walker.trainers_near(FAR):
+            team = self._tables.trainer(trainer).team
+            # Half as much again from a trainer, and as much again in prize money.
+            gain = 2 * sum(self._yield(member.species, member.level) for member in team)
+            if trainer not in self._challenged:
+                rates[trainer] = gain / (frames + _TRAINER_GREETING + _TRAINER_POKEMON * len(team))
+        for choice in sorted(rates, key=lambda choice: -rates[choice]):
+            if isinstance(choice, tuple):
+                walker.pace(*choice)
+                return True
+            if is_safe(choice):
+                self._challenged.add(choice)  # once: some will not fight yet
+                walker.fight(choice)
+                return True
+        return False
+
+    def _yield(self, species: int, level: int) -> float:
+        return self._tables.species(species).experience_yield * level / 7
+
+    @cached_property
+    def _wilds(self) -> dict[Spot, list[Encounter]]:
+        wilds = defaultdict(list)
+        for encounter in self._tables.encounters:
+            wilds[encounter.place, encounter.in_water].append(encounter)
+        return dict(wilds)
+
+    def _spots_near(self, walker: Walker, within: int) -> Iterable[tuple[Spot, int]]:
+        found: dict[Spot, int] = {}
+        for in_water, behaviours in ((False, tiles.GRASS), (True, tiles.WILD_WATER)):
+            matches = walker.planner.matches(
+                lambda terrain: (
+                    targets.wilds(terrain.place, behaviours)(terrain)  # noqa: B023
+                    if (terrain.place, in_water) in self._wilds  # noqa: B023
+                    else {}
+                ),
+                within,
+            )
+            for frames, (terrain, _, _), _ in matches:
+                found.setdefault((terrain.place, in_water), frames)
+        return found.items()
+
+
+def _sells(stock: list[int], terrain: Terrain, person: Template) -> bool:
+    return terrain.stocks.get(person.local_id) == stock

@@ -1,0 +1,89 @@
+"""What to buy, and which medicine to use."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from pokeai.emerald.bag import BALLS, CURES, POTIONS, REPELS, REVIVES, Item
+from pokeai.emerald.pokemon import Pokemon
+from pokeai.emerald.tables import Tables
+
+
+@dataclass(frozen=True)
+class Need:
+    """`count` items of these kinds, of which the first that a shop sells is bought."""
+
+    kinds: tuple[int, ...]
+    count: int
+    is_worth_a_trip: bool = False
+
+
+def potion_for(pokemon: Pokemon, bag: Counter[int]) -> int | None:
+    """The weakest that mends most of the harm, or else the strongest."""
+    owned = [item for item in POTIONS if bag[item]]
+    enough = (item for item in owned if POTIONS[item] >= 0.8 * (pokemon.max_hp - pokemon.hp))
+    return next(enough, owned[-1] if owned else None)
+
+
+def cure_for(pokemon: Pokemon, bag: Counter[int]) -> int | None:
+    return next((item for item, ills in CURES.items() if bag[item] and ills & pokemon.status), None)
+
+
+def first_owned(kinds: Collection[int], bag: Counter[int]) -> int | None:
+    return next((item for item in kinds if bag[item]), None)
+
+
+def needs(
+    carrier: Pokemon,
+    badges: int,
+    has_helper: bool,
+    wants_balls: bool,
+    boosts: Collection[int],
+    for_league: bool,
+) -> Iterator[Need]:
+    """Most pressing first. The first of each thing comes before plenty of anything."""
+    potions: tuple[int, ...] = (Item.HYPER_POTION, Item.SUPER_POTION)
+    if carrier.max_hp < 90:
+        potions = (Item.SUPER_POTION,) if carrier.max_hp > 45 else (Item.POTION,)
+    if carrier.max_hp > 140:
+        potions = (Item.HYPER_POTION,)
+    if for_league:
+        yield Need((Item.FULL_RESTORE,), 6, is_worth_a_trip=True)
+        yield Need(potions, 12, is_worth_a_trip=True)
+        yield Need(REVIVES, 6, is_worth_a_trip=True)
+        yield Need((Item.FULL_HEAL,), 6)
+        yield Need((Item.FULL_RESTORE,), 25, is_worth_a_trip=True)
+        return
+    if wants_balls:
+        yield Need((Item.GREAT_BALL, *BALLS), 5)
+    yield Need(potions, 3, is_worth_a_trip=badges > 0)
+    if badges:
+        yield Need((Item.SUPER_REPEL, *REPELS), 3, is_worth_a_trip=True)
+        yield Need((Item.FULL_HEAL, Item.ANTIDOTE), 2)
+        yield Need((Item.FULL_HEAL, Item.PARALYZE_HEAL), 2)
+        yield Need(potions, 4 + badges)
+        yield from (Need((item,), 3) for item in boosts)
+        yield Need((Item.SUPER_REPEL, *REPELS), 3 + 2 * badges)
+    if badges > 6:
+        yield from (Need((item,), 14, is_worth_a_trip=True) for item in boosts)
+    if badges > 3:
+        yield Need((Item.FULL_HEAL,), 4)
+        yield Need(REVIVES, 3 * has_helper)
+
+
+def basket(
+    wanted: Collection[Need], stock: Collection[int], bag: Counter[int], money: int, tables: Tables
+) -> tuple[Counter[int], bool]:
+    """What to buy of this stock, and whether that justifies going to the shop."""
+    bought, is_worth_a_trip = Counter[int](), False
+    for need in wanted:
+        item = next((kind for kind in need.kinds if kind in stock), None)
+        if item is None:
+            continue
+        owned = sum(bag[kind] + bought[kind] for kind in set(need.kinds))
+        count = min(need.count - owned, money // tables.item(item).price)
+        if count > 0:
+            bought[item] += count
+            money -= count * tables.item(item).price
+            is_worth_a_trip |= need.is_worth_a_trip and 2 * count >= need.count
+    return bought, is_worth_a_trip
