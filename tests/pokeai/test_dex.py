@@ -33,6 +33,7 @@ def test_the_tables_are_generation_three():
     assert dex.SPECIES["Pidgey"].abilities == ("Keen Eye",)
     assert dex.effectiveness("Ghost", ["Steel"]) == 0.5
     assert dex.effectiveness("Grass", dex.SPECIES["Swampert"].types) == 4
+    assert dex.MOVES["Waterfall"].chance == dex.MOVES["Volt Tackle"].chance == 0
     assert dex.NATURES[3].name == "Adamant"
 
 
@@ -76,6 +77,16 @@ def test_moves_match_the_cartridge(cartridge):
         assert {"foes": 8, "others": 32, "random": 4}.get(move.target, 0) == target & 44, move
         for bit, trait in ((1, "contact"), (4, "reflectable"), (8, "snatchable")):
             assert (trait in move.traits) == bool(flags & bit), move
+
+
+def test_moves_that_share_a_script_share_their_added_effects(cartridge):
+    """Later generations gave some moves a rider, such as Waterfall's flinch."""
+    first_with = {}
+    for move in dex.MOVES:
+        twin = first_with.setdefault(cartridge[MOVES + 12 * move.number], move)
+        assert move.stages == twin.stages, move
+        assert move.ailment == twin.ailment or move.name == "Bounce", move
+        assert ("high_critical" in move.traits) == ("high_critical" in twin.traits), move
 
 
 def test_the_type_chart_matches_the_cartridge(cartridge):

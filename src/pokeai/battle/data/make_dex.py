@@ -81,6 +81,8 @@ FLAGS |= {"bypasssub": "passes_substitute"}
 # Where Showdown's tables and the cartridge's part ways.
 CORRECTIONS: dict[str, dict[str, Any]] = {
     "rapidspin": {"secondary": None},
+    "volttackle": {"secondary": None},
+    "waterfall": {"secondary": None},
     "struggle": {"type": "Normal", "target": "normal"},
     "charge": {"boosts": None},
     "endure": {"priority": 3},
