@@ -5,14 +5,13 @@ python benchmarks/tuning_gain.py DESIGNS TUNED_MODEL...
 
 import time
 from collections import Counter
-from difflib import SequenceMatcher
 from itertools import combinations
 from statistics import median
 
 import click
 
 import rctai
-from rctai.corpus import example, of_type
+from rctai.corpus import example, likeness, of_type
 from rctai.episodes import sample
 from rctai.rides import WOODEN
 
@@ -22,11 +21,6 @@ N_GAMES, N_COMPARED = 20_000, 60
 def piece_shares(rides):
     counts = Counter(min(e.id, e.piece.mirror) for ride in rides for e in ride.elements)
     return Counter({piece: count / counts.total() for piece, count in counts.items()})
-
-
-def likeness(a, b):
-    first, *others = ([e.id for e in ride.elements] for ride in (a, b, b.mirrored()))
-    return max(SequenceMatcher(None, first, other, autojunk=False).ratio() for other in others)
 
 
 @click.command()

@@ -5,6 +5,7 @@ import os
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
@@ -19,8 +20,9 @@ from rctai.td6 import scan
 from rctai.track import Track, as_element, is_station
 
 MAX_LINE = 1 << 20  # characters in one line of a piece list
-# Rides are near-copies when this share of either's runs of this many pieces occurs in the other.
-KINSHIP_RUN, KINSHIP_SHARE = 6, 0.5
+# Rides are near-copies when half of either's runs of six pieces occur in the other. Scattered edits
+# break many runs, so rides that share fewer, but still some, are lined up piece by piece.
+RUN, SHARE_THAT_PROVES, SHARE_THAT_HINTS, LIKENESS_THAT_PROVES = 6, 0.5, 0.15, 0.7
 
 
 class Example(NamedTuple):
@@ -104,12 +106,18 @@ def _read_piece_lists(
                 on_error(ModelError(f"{path}, line {number}: {error}"))
 
 
+def _whole_number(text: str) -> int | float:
+    return int(number) if (number := float(text)).is_integer() else number
+
+
 def _from_json(name: str, line: str) -> Example | None:
     try:
-        row = json.loads(line)
+        row = json.loads(line.rstrip().removesuffix(","), parse_float=_whole_number)
         ride_type, pieces, chains = row["ride_type"], row["pieces"], row.get("chain", [])
-        indexes = all(type(index) is int and 0 <= index < len(pieces) for index in chains)
-        if not (indexes and isinstance(pieces, list)):
+        if not (isinstance(pieces, list) and isinstance(chains, list)):
+            raise TypeError
+        chains = {int(str(index)) for index in chains}
+        if not chains <= set(range(len(pieces))):
             raise ValueError
         elements = [as_element(item) for item in pieces]
     except RctaiError:
@@ -142,7 +150,10 @@ def families(examples: Sequence[Example]) -> list[int]:
         sizes.append(len(runs))
         shared = Counter(other for run in runs for other in owners[run])
         for other, count in shared.items():
-            if count >= KINSHIP_SHARE * min(len(runs), sizes[other]):
+            share = count / min(len(runs), sizes[other])
+            if share < SHARE_THAT_HINTS or root(other) == root(index):
+                continue
+            if share >= SHARE_THAT_PROVES or likeness(examples[other], ride) > LIKENESS_THAT_PROVES:
                 family[root(other)] = root(index)
         for run in runs:
             # Lifts and stations are in every ride; keeping a few owners keeps this linear.
@@ -150,11 +161,17 @@ def families(examples: Sequence[Example]) -> list[int]:
     return [root(index) for index in range(len(examples))]
 
 
+def likeness(a: Example, b: Example) -> float:
+    """difflib's ratio on piece ids, from 0 to 1, with `b` either way round."""
+    first, *others = ([e.id for e in ride.elements[:500]] for ride in (a, b, b.mirrored()))
+    return max(SequenceMatcher(None, first, other, autojunk=False).ratio() for other in others)
+
+
 def _runs(ride: Example) -> set[tuple[int, ...]]:
     """Each run of pieces, or its mirror image, whichever sorts first."""
     ids, mirrored = (tuple(e.id for e in side.elements) for side in (ride, ride.mirrored()))
-    starts = range(max(len(ids) - KINSHIP_RUN, 0) + 1)
-    return {min(ids[i : i + KINSHIP_RUN], mirrored[i : i + KINSHIP_RUN]) for i in starts}
+    starts = range(max(len(ids) - RUN, 0) + 1)
+    return {min(ids[i : i + RUN], mirrored[i : i + RUN]) for i in starts}
 
 
 def folds(examples: Sequence[Example], n_folds: int, seed: int = 0) -> list[int]:

@@ -63,6 +63,18 @@ def test_a_bad_line_is_reported_and_the_rest_are_read(tmp_path, bad):
     assert "a.jsonl, line 1: " in str(errors[0])
 
 
+def test_piece_lists_as_other_programs_write_them(tmp_path):
+    row = json.loads(LINE)
+    lines = [
+        json.dumps(
+            {"ride_type": kind(52)} | {k: list(map(kind, row[k])) for k in ("pieces", "chain")}
+        )
+        for kind in (float, str)
+    ]
+    (tmp_path / "a.jsonl").write_text(",\n".join(lines))
+    assert [r.elements for r in read_examples(tmp_path, pytest.fail)] == [(*OVAL, OVAL[0])] * 2
+
+
 def test_an_endless_line_is_refused(tmp_path):
     (tmp_path / "a.jsonl").write_text("x" * 2_000_000)
     with pytest.raises(ModelError, match="over 1 MB"):
@@ -79,7 +91,11 @@ def test_ride_types_by_name():
 def test_near_copies_and_mirror_images_share_a_fold():
     wins = [win for win in sample(rctai.Model.default(), 3000) if len(win.elements) > 80][:6]
     rides = [example("", 52, win.elements) for win in wins]
-    edited = [r._replace(elements=r.elements[:40] + r.elements[48:]).mirrored() for r in rides]
+    # Losing every ninth piece leaves only a third of the runs whole.
+    edited = [
+        ride._replace(elements=[e for i, e in enumerate(ride.elements) if i % 9]).mirrored()
+        for ride in rides
+    ]
     family, fold = families(rides + edited), folds(rides + edited, 3)
     assert len(set(family)) == 6
     assert fold[:6] == fold[6:]

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 WHERE_TO_GET_DESIGNS = (
     "RollerCoaster Tycoon 2 keeps its own in its Tracks folder, the game saves yours with"
-    " 'Save track design', and fan sites such as nedesigns.com share more"
+    " 'Save track design', and github.com/seanfisk/rct2-game-objects has many more"
 )
 
 sources = click.argument(
