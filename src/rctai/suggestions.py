@@ -3,15 +3,19 @@
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from rctai._geometry import PIECE_LIMIT, Layout
+from rctai._geometry import PIECE_LIMIT
+from rctai._lookahead import first_stall, leads_on
 from rctai._lstm import Reader
 from rctai.errors import RctaiError
 from rctai.model import Model
-from rctai.pieces import BEGIN_STATION, PIECES, Element, Joint
+from rctai.pieces import BEGIN_STATION, PIECES, Element
 from rctai.rides import Rules
-from rctai.simulation import OUTCOMES, Outcome, simulator
+from rctai.simulation import simulator
 from rctai.stations import longest_train
 from rctai.track import Track
+
+WAY_OVER = 9  # pieces
+PITCHES = "down25", "down60", "level", "up25", "up60"  # in order of preference, on the way over
 
 
 class Suggestion(NamedTuple):
@@ -19,7 +23,7 @@ class Suggestion(NamedTuple):
 
     element: Element
     probability: float  # that a person would choose this piece, with or without a chain
-    warning: str | None = None  # of a stall
+    warning: str | None = None  # of a stall or a dead end
 
     def __str__(self) -> str:
         warning = f": {self.warning}" if self.warning else ""
@@ -37,6 +41,7 @@ def suggest(
 
     One more of the same piece drops to second place once most people would have ended the run,
     so that always taking the first gives a usual station and lift, not endless ones.
+    Pieces that lead to a dead end, as by blocking the way into the station, come last.
 
     There are fewer if fewer fit, and none on a closed circuit. An empty track gets a station.
     `warn=False` skips the test runs, which take most of the time.
@@ -45,52 +50,51 @@ def suggest(
         raise RctaiError(f"k must be at least 1, not {k}")
     if not track:
         return [Suggestion(Element(BEGIN_STATION), 1.0)]
-    found: list[Suggestion] = []
     if len(track) == PIECE_LIMIT:
-        return found
-    ranked = _reader((model or Model.default()).network).rank(track.layout)
-    for probability, piece, chain in ranked:
+        return []
+    layout = track.layout
+    ground, top = layout.ground(), layout.bounds()[4]
+    found: list[Suggestion] = []
+    dead_ends: list[Suggestion] = []
+    for probability, piece, chain in _reader((model or Model.default()).network).rank(layout):
         element = _element(piece, chain)
-        if not track.why_not(element):
+        if track.why_not(element):
+            continue
+        if not leads_on(layout, piece, ground, top):
+            dead_ends.append(Suggestion(element, probability, "it leads to a dead end"))
+        else:
             found.append(Suggestion(element, probability))
-            if len(found) >= k:
-                break
-    return _with_warnings(track, found) if warn else found
+        if len(found) >= k:
+            break
+    return [*(_with_stalls(track, found) if warn else found), *dead_ends][:k]
 
 
-def _with_warnings(track: Track, suggestions: list[Suggestion]) -> list[Suggestion]:
-    if any(element.id not in track.rules.pieces for element in track):
+def _with_stalls(track: Track, suggestions: list[Suggestion]) -> list[Suggestion]:
+    rules, end = track.rules, len(track)
+    if not rules.pieces.issuperset(element.id for element in track):
         return suggestions  # it cannot be ridden
-    train = track.rules.trains[0]
-    core = simulator(track.rules, train, longest_train(track, train), track.rules.lift_speeds[0])
-    layout, end = Layout(track.layout.catalogue), len(track)
-    for element in track:
-        layout.push(*element)
+    train = rules.trains[0]
+    core = simulator(rules, train, longest_train(track, train), rules.lift_speeds[0])
 
     def warning(element: Element) -> str | None:
-        # A climb has to end, so the train must also manage the quickest way to level out.
-        way_out = _way_to_level(track.rules, PIECES[element.id].end)
-        ahead = [element, *(_element(piece, element.chain) for piece in way_out)]
-        del ahead[PIECE_LIMIT - end :]
-        for item in ahead:
-            layout.push(*item)
-        run = core.run(layout, direction=0, loaded=False)
-        for _ in ahead:
-            layout.pop()
-        if OUTCOMES[run["outcome"]] in (Outcome.OPEN_END, Outcome.COMPLETED):
+        index = first_stall(core, track.layout, [element, *_way_over(rules, element)])
+        if index is None:
             return None
-        if (index := max(run["index"], 0)) < end:
+        if index < end:
             return f"the train stalls before it, at {track[index].name} (piece {index})"
-        return "the train stalls on it" if index == end else "the train stalls before the top"
+        return "the train stalls on it" if index == end else "the train stalls just after it"
 
     return [Suggestion(element, odds, warning(element)) for element, odds, _ in suggestions]
 
 
 @cache
-def _way_to_level(rules: Rules, joint: Joint) -> tuple[int, ...]:
-    if not joint.pitch.startswith("up"):
-        return ()
-    gentler = "up25" if joint.pitch == "up60" else "level"
-    options = (p for p in PIECES if p.id in rules.pieces and p.start == joint)
-    best = min((p for p in options if p.end.pitch == gentler), key=lambda p: p.dz)
-    return best.id, *_way_to_level(rules, best.end)
+def _way_over(rules: Rules, element: Element) -> list[Element]:
+    """The kindest track that could follow: over the top at once, then down for a train's length."""
+    plain = {i for i in rules.pieces if "normal_to_inversion" not in PIECES[i].traits}
+    way = [element]
+    for _ in range(WAY_OVER):
+        joint = way[-1].piece.end
+        options = (p for p in PIECES if p.id in plain and p.start == joint)
+        best = min(options, key=lambda p: (PITCHES.index(p.end.pitch), p.turn, len(p.blocks)))
+        way.append(_element(best.id, element.chain and best.dz > 0))
+    return way[1:]

@@ -29,7 +29,10 @@ def test_suggestions_are_the_pieces_that_fit_with_the_models_odds(choices):
     odds = piece_odds(Model.default(), Example("", 52, (*track, track[0])))[-1]
     shown = [s.probability for s in options]
     np.testing.assert_allclose(shown, [odds[s.element.id] for s in options], rtol=1e-5)
-    assert shown[1:] == sorted(shown[1:], reverse=True) or options[1].element.id == track[-1].id
+    open_ways = [s for s in options if "stall" in (s.warning or "stall")]
+    assert options[: len(open_ways)] == open_ways
+    shown = [s.probability for s in open_ways if s.element.id != track[-1].id]
+    assert shown == sorted(shown, reverse=True)
 
 
 def test_always_taking_the_first_builds_a_station_a_lift_and_a_drop():
@@ -55,11 +58,45 @@ def test_a_warning_comes_with_the_first_piece_that_dooms_the_train():
 
     while not warning():
         track.push("up25")
-    assert simulate(Track([*track, "up25_to_flat"])).outcome == "open_end"
-    assert simulate(Track([*track, "up25", "up25_to_flat"])).outcome != "open_end"
+    over = ["up25_to_flat", "flat_to_down25", *["down25"] * 7]
+    assert simulate(Track([*track, *over])).outcome == "open_end"
+    assert simulate(Track([*track, "up25", "up25", *over])).outcome != "open_end"
     for _ in range(4):
         track.push("up25")
     assert "stalls before it, at up25" in warning()
+
+
+def test_following_suggestions_never_boxes_a_track_in():
+    for seed in range(25):
+        rng, track = np.random.default_rng(seed), Track()
+        while len(track) < 90 and not track.closed:
+            options = suggest(track, warn=False)
+            safe = [s for s in options if not s.warning] or options
+            track.push(safe[rng.integers(len(safe))].element)
+
+
+def warning_for(track, name):
+    return next(s.warning for s in suggest(track, 99, warn=False) if s.element.name == name)
+
+
+def test_a_climb_with_no_room_to_level_out_is_a_dead_end():
+    track = Track([*STATION, "flat_to_up25", "up25_to_up60"])
+    while not warning_for(track, "up60"):
+        track.push("up60")
+
+    def faults(*pieces):
+        return {p.kind for p in Track([*track, *pieces, "up60_to_up25", "up25_to_flat"]).problems()}
+
+    assert "too_high" in faults("up60") - faults()
+
+
+def test_crossing_just_behind_the_station_is_a_dead_end():
+    turn = "right_quarter_turn3_tiles"
+    track = Track([*STATION, turn, "flat", turn, *["flat"] * 3, turn])
+    assert track.end == (1, 2, 0, 3)
+    assert warning_for(track, "left_quarter_turn3_tiles") is None
+    track.push("flat")
+    assert warning_for(track, "flat") == "it leads to a dead end"
 
 
 def test_tracks_with_no_room_or_no_ride():
