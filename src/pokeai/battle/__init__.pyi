@@ -6,6 +6,8 @@ from .judgement import Opponent as Opponent
 from .judgement import Weights as Weights
 from .odds import Odds as Odds
 from .odds import estimate_odds as estimate_odds
+from .paste import parse_team as parse_team
+from .paste import read_team as read_team
 from .pokemon import Pokemon as Pokemon
 from .position import Battle as Battle
 from .position import Outcome as Outcome
