@@ -1,8 +1,8 @@
-"""How good the generated coasters are, by the independent referee in REFERENCE_DATA.
+"""How good the generated coasters are, by the referee in REFERENCE_DATA and by the real game.
 
     python benchmarks/coaster_quality.py batch --count 1000
     python benchmarks/coaster_quality.py batch --count 10 --style record --effort 30
-    python benchmarks/coaster_quality.py variety | briefs | finish | improve
+    python benchmarks/coaster_quality.py variety | briefs | finish | improve | agreement | game
 
 Each prints one JSON line.
 """
@@ -26,11 +26,13 @@ import numpy as np
 import rctai
 from rctai.commands._brief import brief_options
 from rctai.corpus import read_examples
+from rctai.openrct2 import judge
 from rctai.paths import door_clearances
 from rctai.pieces import PIECES
 from rctai.plans import HELICES, LOOPS
 from rctai.premises import bounds_of
 from rctai.rides import WOODEN
+from rctai.styles import STYLES
 
 DATA = Path(os.environ.get("REFERENCE_DATA", Path(__file__).parents[2] / "shared")) / "coasters"
 
@@ -194,6 +196,77 @@ def improve():
         raised=sum(gain > 0 for gain in gains),
         gain=spread(gains),
         share_changed=spread(r.n_changed / len(r.before.elements) for r in results),
+    )
+
+
+def gaps(pairs):
+    """How far apart two lists of ratings are: the median, the 95th percentile and the most."""
+    return np.percentile([abs(a - b) for a, b in pairs], [50, 95, 100]).round(2).tolist()
+
+
+@main.command()
+def agreement():
+    """Our verdicts on people's wooden designs and their variants, beside others'."""
+    lines = (line for path in DATA.glob("*.verdicts.jsonl") for line in path.open())
+    rows = [row for row in map(json.loads, lines) if row.get("ride_type") == WOODEN.id]
+    designs = [rctai.load(DATA / row["file"]) for row in rows]
+    ours = list(map(rctai.inspect, designs))
+    rated = [
+        (our.ratings.excitement, row["excitement"])
+        for our, row in zip(ours, rows, strict=True)
+        if our.valid and row.get("excitement") is not None
+    ]
+    report(
+        designs=len(designs),
+        valid_as_the_referee_says=sum(
+            our.valid == verdict["valid"]
+            for our, verdict in zip(ours, referee(designs), strict=True)
+        ),
+        rated=len(rated),
+        excitement_gap_to_the_game=gaps(rated),
+    )
+
+
+@main.command()
+@click.option("--count", default=500)
+@click.option("--seed", default=2027)
+def game(count, seed):
+    """Three laps in OpenRCT2, over styles, briefs, trains and directions."""
+    rng, rides = Random(seed), []
+    while len(rides) < count:
+        brief = rctai.Brief(
+            style=rng.choice(list(STYLES)),
+            size=rng.choice([None, (rng.randint(14, 40), rng.randint(12, 30))]),
+            max_intensity=rng.choice([None, round(rng.uniform(6, 10), 1)]),
+            max_cost=rng.choice([None, None, rng.randint(8000, 16000)]),
+            train=rng.choice([None, "PTCT1", "PTCT2", "PTCT2R"]),
+            trains=rng.choice([None, None, 1, 2, 3, 4]),
+            effort=rng.choice([0, 0, 0, 0.3]),
+        )
+        designs, _ = timed(rctai.generate, 1, brief, seed=rng.getrandbits(30), jobs=1)
+        rides += [(brief, judge.survey(design, len(rides) % 4)) for design in designs or []]
+    verdicts = judge.verdicts([site for _, site in rides], laps=3)
+    outcomes, ratings, n_broken = Counter(), [], 0
+    for (brief, site), verdict in zip(rides, verdicts, strict=True):
+        outcomes[verdict.outcome] += 1
+        kept = verdict.completed and (
+            verdict.trains == site.design.trains
+            and verdict.cost <= (brief.max_cost or verdict.cost)
+            and verdict.ratings.intensity <= brief.intensity_cap
+            and verdict.ratings.nausea <= brief.nausea_cap
+        )
+        if not kept:
+            n_broken += 1
+            site.design.save(f"{site.design.name} facing {site.direction}.td6")
+            click.echo(f"{site.design.name}: {brief}, {verdict}", err=True)
+        if verdict.completed:
+            ours = rctai.simulate(site.design, site.direction).ratings
+            ratings.append((ours.excitement, verdict.ratings.excitement))
+    report(
+        outcomes=outcomes,
+        failed_or_broke_a_limit=n_broken,
+        trains=Counter(site.design.trains for _, site in rides),
+        excitement_gap=gaps(ratings),
     )
 
 
