@@ -96,6 +96,7 @@ def generate_into(
             rows.append(Row.of(path, design))
             on_coaster()
     finally:
+        made.close()
         if len(rows) == count or (rows and not (folder / TABLE).exists()):
             _write_table(folder / TABLE, rows)
     return Batch(folder, seed, rows, len(missing))

@@ -6,7 +6,7 @@ from pathlib import Path
 from shlex import quote
 
 from rctai.design import Design
-from rctai.errors import RctaiError, TrackError
+from rctai.errors import RctaiError, TrackError, one_line
 from rctai.files import read_file, write_file, write_new_file
 from rctai.finishing import finish
 from rctai.model import Model
@@ -83,7 +83,7 @@ class Builder:
             return self._do(command)
         except (RctaiError, OSError) as error:
             self.has_failed |= command in ("finish", "save")
-            return f"Not done: {error}"
+            return f"Not done: {one_line(error)}"
 
     def _do(self, command: str) -> str:
         if len(command) > _LONGEST_LINE:

@@ -6,7 +6,7 @@ from importlib import import_module
 import click
 
 from rctai import commands
-from rctai.errors import RctaiError
+from rctai.errors import RctaiError, one_line
 
 
 class _Commands(click.Group):
@@ -25,7 +25,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly when the reader has gone
         except (RctaiError, OSError) as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(one_line(error)) from error
 
 
 @click.group(cls=_Commands, context_settings={"show_default": True})

@@ -19,3 +19,10 @@ class ModelError(RctaiError):
 
 class BriefError(RctaiError):
     """A brief makes no sense, or no coaster meets it."""
+
+
+def one_line(error: Exception) -> str:
+    """As a command prints it: the system's errors lose their number, and lead with their file."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)

@@ -2,7 +2,8 @@
 
 import operator
 import secrets
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Generator, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -37,7 +38,7 @@ def generate(
 
 def coasters(
     numbers: Iterable[int], brief: Brief, model: Model, seed: int, jobs: int | None
-) -> Iterator[Design]:
+) -> Generator[Design]:
     """The numbered coasters of a batch, in order, as they are made."""
     from joblib import Parallel, delayed
 
@@ -45,7 +46,13 @@ def coasters(
         raise BriefError(f"jobs is from 1 to 4096, not {jobs}")
     # The cores release the GIL, so threads serve unless the caller has chosen another backend.
     workers = Parallel(jobs or -1, prefer="threads", return_as="generator")
-    yield from workers(delayed(design_coaster)(brief, model, seed, n) for n in numbers)
+    made = workers(delayed(design_coaster)(brief, model, seed, n) for n in numbers)
+    try:
+        for design in made:  # noqa: UP028 (`yield from` would close it before we can)
+            yield design
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # of the work that is thrown away
+            made.close()
 
 
 def fresh_seed() -> int:

@@ -1,5 +1,6 @@
 import csv
 import json
+import resource
 import signal
 import subprocess
 import sys
@@ -171,6 +172,17 @@ def test_a_users_own_table_is_left_alone(tmp_path):
     (tmp_path / "coasters.csv").write_text("mine")
     assert run("generate", "--out", tmp_path).exit_code == 1
     assert contents(tmp_path) == {"coasters.csv": b"mine"}
+
+
+def test_a_full_disk_gets_one_line_and_the_batch_resumes(tmp_path):
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300))
+
+    command = [sys.executable, "-m", "rctai", "generate", "-n4", "-j2", "--seed", "1", "-o", "."]
+    result = subprocess.run(command, cwd=tmp_path, preexec_fn=fill_disk, capture_output=True)
+    assert result.stderr.decode() == "Error: Canyon Falls 0001.td6: File too large\n"
+    assert contents(tmp_path).keys() == {"batch.json"}
+    assert rctai.generate_into(tmp_path, 4).n_new == 4
 
 
 def test_ctrl_c_leaves_whole_files_and_tensorflow_stays_unloaded(tmp_path):

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 import click
 
+from rctai.errors import one_line
+
 
 @contextmanager
 def skipping_bad_files() -> Iterator[Callable[[Exception], None]]:
@@ -13,7 +15,7 @@ def skipping_bad_files() -> Iterator[Callable[[Exception], None]]:
 
     def skip(error: Exception) -> None:
         errors.append(error)
-        click.echo(f"Skipped: {error}", err=True)
+        click.echo(f"Skipped: {one_line(error)}", err=True)
 
     yield skip
     if errors:

@@ -32,8 +32,9 @@ def command(count: int, out: Path, gallery: bool, install: bool, **options: Any)
         batch = generate_into(out, count, on_coaster=bar.update, **options)
     best = max(batch.rows, key=lambda row: row.excitement)
     click.echo(
-        f"{len(batch.rows)} coasters in {out} ({batch.n_new} new, seed {batch.seed}), listed in"
-        f" {TABLE}. Median excitement {median(row.excitement for row in batch.rows):.2f};"
+        f"{len(batch.rows)} coaster{'s' * (len(batch.rows) > 1)} in {out} ({batch.n_new} new,"
+        f" seed {batch.seed}), listed in {TABLE}."
+        f" Median excitement {median(row.excitement for row in batch.rows):.2f};"
         f" the best is {Path(best.file).stem}, at {best.excitement:.2f}."
     )
     if gallery:

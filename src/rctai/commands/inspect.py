@@ -14,7 +14,7 @@ def command(files: tuple[Path, ...], as_json: bool) -> None:
     """Explain designs, or folders of them. Wooden coasters are checked, ridden and rated."""
     import json
 
-    from rctai.errors import RctaiError
+    from rctai.errors import RctaiError, one_line
     from rctai.inspection import inspect
     from rctai.td6 import design_files, load
 
@@ -27,7 +27,7 @@ def command(files: tuple[Path, ...], as_json: bool) -> None:
             except (RctaiError, OSError) as error:
                 skip(error)
                 if as_json:
-                    click.echo(json.dumps({"file": str(path), "error": str(error)}))
+                    click.echo(json.dumps({"file": str(path), "error": one_line(error)}))
                 continue
             if as_json:
                 click.echo(json.dumps({"file": str(path)} | report.as_dict()))
