@@ -4,6 +4,8 @@ import ctypes
 import enum
 import functools
 import gc
+import os
+import signal
 import tempfile
 from array import array
 from collections.abc import Callable
@@ -22,6 +24,7 @@ EWRAM, EWRAM_SIZE = 0x02000000, 0x40000
 IWRAM, IWRAM_SIZE = 0x03000000, 0x8000
 ROM = 0x08000000
 FLASH = 0x0E000000
+_TRIAL_FRAMES, _TRIAL_CPU_SECONDS = 30, 0.5  # they take a fortieth of that
 
 
 class Button(enum.IntFlag):
@@ -102,7 +105,7 @@ class Emulator(Bus):
         try:
             if battery is not None:
                 self._write(FLASH, saves.checked_battery(battery))
-            self.set_state(self.get_state() if state is None else state)
+            self.set_state(self.get_state() if state is None else state, trusted=state is None)
         except BaseException:
             self.close()
             raise
@@ -149,13 +152,32 @@ class Emulator(Bus):
             raise PokeaiError("this stable-retro has another mGBA core than the one we know, 0.7")
         return state.raw
 
-    def set_state(self, state: bytes) -> None:
-        """Takes the result of `get_state`, or the contents of a .state or .ss1 file."""
+    def set_state(self, state: bytes, trusted: bool = False) -> None:
+        """Takes the result of `get_state`, or the contents of a .state or .ss1 file.
+
+        Unless it is `trusted`, the state is tried out first, which takes some milliseconds.
+        """
         state = saves.fit_state(state, like=self.get_state())
+        if not (trusted or self._survives(state)):
+            raise SaveError("the save state is damaged")
         self._retro.set_state(state)
         # The core reports success even for a state that it refused.
         if saves.memory_sha1(self.get_state()) != saves.memory_sha1(state):
             raise SaveError("the emulator refused the save state")
+
+    def _survives(self, state: bytes) -> bool:
+        """Plays a little in a copy of this process. A raw state has no checksum, and damage in it
+        can hold the core in one frame for ever, deaf even to Ctrl-C."""
+        if not (child := os.fork()):
+            try:
+                signal.signal(signal.SIGPROF, signal.SIG_DFL)
+                signal.setitimer(signal.ITIMER_PROF, _TRIAL_CPU_SECONDS)
+                self._retro.set_state(state)
+                for _ in range(_TRIAL_FRAMES):
+                    self._retro.step()
+            finally:
+                os._exit(0)
+        return os.waitpid(child, 0)[1] == 0
 
     def battery(self) -> bytes:
         """What the game has saved to the cartridge, as a .sav file holds it."""

@@ -18,9 +18,9 @@ _CHUNK_HEADER = struct.Struct(">I4s")
 # Places in a raw state
 _HEADER = slice(0x00, 0x08)  # format version, BIOS checksum
 _FORMAT_FAMILY = slice(0x01, 0x04)
+_ROM_CHECKSUM = slice(0x08, 0x0C)
 _GAME = slice(0x10, 0x20)  # title and code
 _DEVICES, _CLOCK_CHIP = 0x2B7, 1
-_SCANLINE, _N_SCANLINES = slice(0x406, 0x408), 228
 _MEMORY = slice(0x19000, STATE_SIZE)  # IWRAM, then EWRAM
 
 
@@ -79,8 +79,8 @@ def fit_state(state: bytes, like: bytes) -> bytes:
     state = unpack_state(state)
     if state[_GAME] != like[_GAME]:
         raise SaveError("the save state is from another game")
-    if int.from_bytes(state[_SCANLINE], "little") >= _N_SCANLINES:
-        raise SaveError("the save state is damaged")  # the core would never finish the frame
+    if state[_ROM_CHECKSUM] != like[_ROM_CHECKSUM]:
+        raise SaveError("the save state is from a hack or another build of the game")
     fitted = bytearray(state)
     fitted[_HEADER] = like[_HEADER]  # newer mGBA renumbers the format, but keeps its layout
     fitted[_DEVICES] &= ~_CLOCK_CHIP  # which would follow the host's clock

@@ -107,6 +107,7 @@ def test_a_bad_state_is_an_error_and_changes_nothing(emulator):
         (gzip.compress(bytes(8 << 20)), "too large"),
         (as_png(state)[:30], "no save state"),
         (state[:0x1C] + b"AXVE" + state[0x20:], "another game"),
+        (state[:0x08] + b"hack" + state[0x0C:], "a hack"),
         (state[:0x68] + b"\xff" * 4 + state[0x6C:], "refused"),  # negative cycles
         (state[:0x406] + b"\xff\x7f" + state[0x408:], "damaged"),  # a scanline off the screen
     ]:
