@@ -1,5 +1,6 @@
 """Runs the Python examples in the manual, and follows its links."""
 
+import os
 import re
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # A comment before a block says what it needs that a test machine may lack.
-EXAMPLE = re.compile(r"(<!-- needs: [\w, -]+ -->\n+)?```python\n(.*?)```", re.DOTALL)
+EXAMPLE = re.compile(r"(?:<!-- needs: ([\w, -]+) -->\n+)?```python\n(.*?)```", re.DOTALL)
 
 
 def examples(page):
@@ -21,7 +22,8 @@ def examples(page):
 def test_examples_run(page, tmp_path):
     for _, code in examples(page):
         compile(code, page.name, "exec")
-    program = "\n".join(code for needs, code in examples(page) if not needs)
+    at_hand = ("", "rom") if os.environ.get("POKEAI_ROM") else ("",)
+    program = "\n".join(code for needs, code in examples(page) if needs in at_hand)
     result = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
     errors = result.stderr.decode()
     if extra := re.search(r"pip install .*\[(\w+)\]", errors):

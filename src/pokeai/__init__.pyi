@@ -1,3 +1,4 @@
+from .emerald.game import Game as Game
 from .emerald.integration import write_integration as write_integration
 from .emerald.rom import read_rom as read_rom
 from .emulator import Button as Button

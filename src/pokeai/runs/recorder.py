@@ -8,10 +8,8 @@ from typing import NoReturn
 from PIL import Image
 from tqdm import tqdm
 
-from pokeai.emerald.field import Field
-from pokeai.emerald.places import name_of
-from pokeai.emerald.pokemon import TornRecord, read_party
-from pokeai.emerald.tables import Tables
+from pokeai.emerald.game import Game
+from pokeai.emerald.pokemon import TornRecord
 from pokeai.emulator import Emulator
 from pokeai.pictures import save_picture
 from pokeai.runs.record import Event, Journal, Milestone, game_time, write_checkpoint
@@ -26,7 +24,7 @@ class Recorder:
         self, journal: Journal, emulator: Emulator, rom: bytes, bar: "tqdm[NoReturn]"
     ) -> None:
         self._journal, self._run = journal, journal.run
-        self._emulator, self._field, self._tables = emulator, Field(emulator), Tables(rom)
+        self._emulator, self._game = emulator, Game(emulator, rom)
         self._bar, self._goal = bar, "starting"
         self._cpu_origin = time.process_time() - self._run.cpu_seconds
         emulator.every(_FRAMES_PER_TILE, self._mark_trail)
@@ -51,10 +49,10 @@ class Recorder:
             self.checkpoint()
 
     def checkpoint(self) -> None:
-        run, tables = self._run, self._tables
+        run, game, tables = self._run, self._game, self._game.tables
         run.cpu_seconds = self._cpu_seconds
-        if self._journal.trail or self._field.has_control:  # past the introduction
-            run.place = name_of(self._field.map)
+        if self._journal.trail or game.has_control:  # past the introduction
+            run.place = game.place
         with contextlib.suppress(TornRecord):
             run.team = [
                 {
@@ -62,7 +60,7 @@ class Recorder:
                     "level": pokemon.level,
                     "moves": [tables.move(move).name for move in pokemon.moves],
                 }
-                for pokemon in read_party(self._emulator, tables)
+                for pokemon in game.party
             ]
         write_checkpoint(self._journal, self._emulator)
 
@@ -74,14 +72,14 @@ class Recorder:
         return round(time.process_time() - self._cpu_origin, 2)
 
     def _mark_trail(self) -> None:
-        field = self._field
-        if field.has_control:
-            tiles = self._journal.trail.setdefault(field.map, {})
-            tiles.setdefault(field.position, self._emulator.frame)
+        game = self._game
+        if game.has_control:
+            tiles = self._journal.trail.setdefault(game.map, {})
+            tiles.setdefault(game.position, self._emulator.frame)
 
     def _show_progress(self) -> None:
-        frame, field = self._emulator.frame, self._field
-        where = f"{field.badges} badges, {name_of(field.map)}, " if self._journal.trail else ""
+        frame, game = self._emulator.frame, self._game
+        where = f"{game.badges} badges, {game.place}, " if self._journal.trail else ""
         self._bar.set_description_str(
             f"seed {self._run.seed}: {game_time(frame)}, {where}{self._goal}", refresh=False
         )

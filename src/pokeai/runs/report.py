@@ -15,9 +15,10 @@ from pokeai.explorer import Chart
 from pokeai.files import replace_file
 from pokeai.grid import Tile
 from pokeai.pictures import Terrain, charted_terrain, draw_map, save_picture
-from pokeai.runs.record import REPORT, Journal, game_time
+from pokeai.runs.record import REPORT, Event, Journal, game_time
 
 _ROUTE_WIDTH = 1600  # pixels, at most
+_TABLES = {"battle": "Battles", "hit": "Hits", "surprise": "Hits"}  # the rest are the timeline
 
 
 def write_report(journal: Journal, rom: bytes, chart: Chart | None = None) -> None:
@@ -40,6 +41,10 @@ def write_report(journal: Journal, rom: bytes, chart: Chart | None = None) -> No
     zoom = min(8, _ROUTE_WIDTH // region.shape[1])
     save_picture(draw_map(region, route, zoom), run.folder / "route.png")
 
+    tables: dict[str, list[Event]] = {"Timeline": []}
+    for event in journal.events:
+        tables.setdefault(_TABLES.get(event.kind, "Timeline"), []).append(event)
+
     def embed(name: str) -> str:
         path = run.folder / name
         png = path.read_bytes() if path.exists() else b""
@@ -49,10 +54,7 @@ def write_report(journal: Journal, rom: bytes, chart: Chart | None = None) -> No
     page = jinja2.Template(template, autoescape=True, trim_blocks=True).render(
         run=run,
         maps=maps,
-        tables={
-            "Timeline": [event for event in journal.events if event.kind != "battle"],
-            "Battles": [event for event in journal.events if event.kind == "battle"],
-        },
+        tables=tables,
         embed=embed,
         clock=game_time,
     )

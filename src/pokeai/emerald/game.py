@@ -1,0 +1,65 @@
+"""The state of the game in one place, for those who write an agent of their own."""
+
+from collections import Counter
+
+from pokeai.emerald import addresses as at
+from pokeai.emerald.bag import read_bag, read_money
+from pokeai.emerald.controls import Controls
+from pokeai.emerald.field import Field
+from pokeai.emerald.places import name_of
+from pokeai.emerald.pokemon import Pokemon, read_party
+from pokeai.emerald.situation import Situation, read_situation
+from pokeai.emerald.tables import Tables
+from pokeai.emulator import Emulator
+
+_MENUS = {
+    at.YES_NO_TASK: "yes or no",
+    at.CONFIRM_TASK: "yes or no",
+    at.MULTICHOICE_TASK: "choices",
+    at.BAG_TASK: "bag",
+    at.PARTY_TASK: "party",
+    at.SHOP_LIST_TASK: "shop",
+    at.PC_MENU_TASK: "pc",
+    at.OPTIONS_TASK: "options",
+}
+
+
+class Game(Field):
+    """Reads Emerald as it is on this frame. Ids are the game's own, and `tables` describes them."""
+
+    def __init__(self, emulator: Emulator, rom: bytes) -> None:
+        super().__init__(emulator)
+        self.tables = Tables(rom)
+
+    @property
+    def place(self) -> str:
+        return name_of(self.map)
+
+    @property
+    def party(self) -> list[Pokemon]:
+        """Raises TornRecord on the rare frame that ends with a Pokémon half decrypted."""
+        return read_party(self.memory, self.tables)
+
+    @property
+    def bag(self) -> Counter[int]:
+        return read_bag(self.memory)
+
+    @property
+    def money(self) -> int:
+        return read_money(self.memory)
+
+    @property
+    def menu(self) -> str | None:
+        """The menu that is waiting for a press."""
+        controls = Controls(self.memory)
+        if controls.in_start_menu:
+            return "start"
+        return next((_MENUS[task] for task in controls.tasks() & _MENUS.keys()), None)
+
+    @property
+    def battle(self) -> Situation | None:
+        """What a battle policy would be given. Raises TornRecord as `party` does."""
+        if not self.in_battle:
+            return None
+        on_party_screen = Controls(self.memory).callback == at.PARTY_SCREEN
+        return read_situation(self.memory, self.tables, on_party_screen)
