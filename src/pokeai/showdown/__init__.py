@@ -1,0 +1,6 @@
+"""Play Generation 3 singles on a Pokémon Showdown server, through poke-env."""
+
+import lazy_loader
+
+# The public names are listed in __init__.pyi and load on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+from .player import SearchPlayer as SearchPlayer
