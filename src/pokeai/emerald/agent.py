@@ -100,6 +100,7 @@ class Agent:
         self._with_team(lambda: self.team.prepare(self.walker, goal))
         if goal.trainers and not is_done():
             self.walker.approach(goal.target, _BRACING_DISTANCE)
+        if goal.trainers and not is_done():  # an errand may have run into the fight
             self._with_team(lambda: self.team.brace(self.walker, goal))
         for _ in range(2):  # some people have something else to say first
             self.walker.visit(goal.target, goal.answers, done=is_done)

@@ -10,7 +10,7 @@ from pokeai.emerald.pokemon import Pokemon
 from pokeai.emerald.tables import FIRST_SPECIAL_TYPE, HM_MOVES, FieldMove
 
 _REPEL_STEPS = 0x4021  # the game's variable
-_WORTH_A_TM = 0.025  # the gain in the worth of a moveset
+_WORTH_A_TM = 0.035  # the gain in the worth of a moveset
 
 
 class Care:
@@ -30,7 +30,7 @@ class Care:
 
     @property
     def carrier(self) -> Pokemon:
-        return self._menus.party()[self.slot]
+        return roster.carrier_of(self._menus.party())
 
     def attack_pp(self, pokemon: Pokemon) -> dict[int, tuple[int, int]]:
         """By slot, the PP left and the PP when full of the attacks that it relies on."""
@@ -47,10 +47,11 @@ class Care:
         return sum(shares) / len(shares)
 
     def boosts(self) -> list[int]:
-        """The X items that would strengthen the attacks that the carrier relies on."""
+        """The X items that would strengthen or hasten the attacks that the carrier relies on."""
         carrier = self.carrier
         types = (self._tables.move(carrier.moves[slot]).type for slot in self.attack_pp(carrier))
-        return sorted({Item.X_SPECIAL if t >= FIRST_SPECIAL_TYPE else Item.X_ATTACK for t in types})
+        kinds = {Item.X_SPECIAL if t >= FIRST_SPECIAL_TYPE else Item.X_ATTACK for t in types}
+        return [*sorted(kinds), Item.X_SPEED]
 
     def mend(self, share: float) -> None:
         """Revives and cures the carrier, and brings it up to that share of its HP."""
@@ -92,10 +93,9 @@ class Care:
         if self.slot:
             self._menus.swap(self.slot, 0)
 
-    def eat_candy(self) -> bool:
-        if has_some := bool(self.bag[Item.RARE_CANDY]) and self.carrier.level < 100:
+    def eat_candy(self) -> None:
+        if self.bag[Item.RARE_CANDY]:
             self._menus.use(Item.RARE_CANDY, self.slot)
-        return has_some
 
     def equip(self) -> None:
         """Gives an empty-handed carrier whatever strengthens its best attack."""

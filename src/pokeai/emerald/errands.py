@@ -1,6 +1,6 @@
 """The team's trips: to a Pokémon Center, a shop or a PC, and out to catch or to train."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, partial
 
@@ -35,21 +35,23 @@ class Errands:
 
     def shop(self, walker: Walker, wanted: Collection[Need], within: int) -> None:
         """Goes to each shop in reach that has enough of what is wanted."""
+        if self.basket(wanted, [item for need in wanted for item in need.kinds])[1]:
+            for _, stock in walker.marts_near(within):
+                if self.basket(wanted, stock)[1]:
+                    self.buy(walker, wanted, stock)
 
-        def basket(stock: Collection[int]) -> tuple[dict[int, int], bool]:
-            money = read_money(self._menus.emulator)
-            return supplies.basket(wanted, stock, self._care.bag, money, self._tables)
+    def basket(self, wanted: Collection[Need], stock: Collection[int]) -> tuple[Counter[int], bool]:
+        money = read_money(self._menus.emulator)
+        return supplies.basket(wanted, stock, self._care.bag, money, self._tables)
 
-        if not basket([item for need in wanted for item in need.kinds])[1]:
-            return
-        for _, stock in walker.marts_near(within):
-            _, is_worth_a_trip = basket(stock)
-            if is_worth_a_trip:
-                walker.visit(targets.anyone(partial(_sells, stock)), settle=False)
-                shop = Shop(self._menus)
-                for item, count in basket(shop.stock)[0].items():
-                    shop.buy(item, count)
-                self._menus.close()
+    def buy(self, walker: Walker, wanted: Collection[Need], stock: list[int]) -> bool:
+        """Goes to the clerk who has that stock, and says whether anything was bought."""
+        walker.visit(targets.anyone(partial(_sells, stock)), settle=False)
+        shop, before = Shop(self._menus), self._care.bag
+        for item, count in self.basket(wanted, shop.stock)[0].items():
+            shop.buy(item, count)
+        self._menus.close()
+        return self._care.bag != before
 
     def make_room(self, walker: Walker) -> None:
         party = self._menus.party()
@@ -89,34 +91,37 @@ class Errands:
             walker.pace(*min(costs, key=costs.__getitem__))
         return bool(costs)
 
-    def train(self, walker: Walker, is_safe: Callable[[int], bool]) -> bool:
-        """Has the one battle, with a trainer or in the wild, that promises most for the time."""
+    def sparring(self, walker: Walker, is_safe: Callable[[int], bool]) -> Spot | int | None:
+        """The trainer, or the wild Pokémon, that promise most experience for the time."""
         carrier = self._care.carrier
         # A walk is weighed against the next two levels.
         due = self._tables.experience_at(carrier.species, min(carrier.level + 2, 100))
         due = max(due - carrier.experience, 1)
         rates: dict[Spot | int, float] = {}
-        for spot, frames in self._spots_near(walker, FAR):
+        for spot, frames in self._spots_near(walker, 2 * FAR):
             slots = self._wilds[spot]
             if max(slot.level for slot in slots) <= carrier.level:
                 gain = sum(slot.chance * self._yield(slot.species, slot.level) for slot in slots)
                 battles = due / gain
                 rates[spot] = due / (2 * frames + battles * (_WILD_BATTLE + _STEP * slots[0].steps))
-        for trainer, frames in walker.trainers_near(FAR):
+        for trainer, frames in walker.trainers_near(2 * FAR):
             team = self._tables.trainer(trainer).team
             # Half as much again from a trainer, and as much again in prize money.
             gain = 2 * sum(self._yield(member.species, member.level) for member in team)
             if trainer not in self._challenged:
-                rates[trainer] = gain / (frames + _TRAINER_GREETING + _TRAINER_POKEMON * len(team))
-        for choice in sorted(rates, key=lambda choice: -rates[choice]):
-            if isinstance(choice, tuple):
-                walker.pace(*choice)
-                return True
-            if is_safe(choice):
-                self._challenged.add(choice)  # once: some will not fight yet
-                walker.fight(choice)
-                return True
-        return False
+                rates[trainer] = gain / (
+                    1.5 * frames + _TRAINER_GREETING + _TRAINER_POKEMON * len(team)
+                )
+        ranked = sorted(rates, key=lambda choice: -rates[choice])
+        return next((c for c in ranked if isinstance(c, tuple) or is_safe(c)), None)
+
+    def spar(self, walker: Walker, ground: Spot | int) -> None:
+        """Has one battle."""
+        if isinstance(ground, tuple):
+            walker.pace(*ground)
+        else:
+            self._challenged.add(ground)  # once: some will not fight yet
+            walker.fight(ground)
 
     def _yield(self, species: int, level: int) -> float:
         return self._tables.species(species).experience_yield * level / 7

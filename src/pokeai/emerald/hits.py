@@ -1,6 +1,7 @@
 """Each hit in a real battle, beside the rolls that the engine predicts for it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from pokeai.battle import dex
@@ -62,7 +63,12 @@ class HitWatch:
         situation = read_situation(emulator, self._tables)
         if attacker % 2 == defender % 2 or Kind.TUTORIAL in situation.kind:
             return None
-        battle = Translation(situation, self._tables).battle
+        # A foe that this very move has felled still counts as one of the two that share it.
+        battlers = tuple(
+            b and replace(b, pokemon=replace(b.pokemon, hp=b.pokemon.hp or 1))
+            for b in situation.battlers
+        )
+        battle = Translation(replace(situation, battlers=battlers), self._tables).battle
         move, side = dex.MOVES[emulator.u16(at.CURRENT_MOVE)], attacker % 2
         is_critical = emulator.u8(at.CRITICAL_MULTIPLIER) > 1
         # The game has by now drawn these moves' power, or moved on the count that sets it.

@@ -22,8 +22,9 @@ _POWER_SCALES = {
     121: 90.0,  # Return, listed with power 1
 }
 # A status move's worth, as a share of the best attacks': Swords Dance, Calm Mind, Bulk Up ...
-_SET_UP_WORTH = dict.fromkeys((50, 208, 211, 212), 0.08)
+_SET_UP_WORTH = dict.fromkeys((50, 208, 211, 212), 0.1)
 _SPARE_WORTH = 0.15  # of a second attack, for when the first runs out of PP
+_FLOOR = 10  # the power that a set with no answer to a foe is taken to have
 
 
 class Movesets:
@@ -51,10 +52,11 @@ class Movesets:
     def worth(self, pokemon: Pokemon, moves: tuple[int, ...]) -> float:
         damage = [self.power(pokemon, move) * self._reach(move) for move in moves]
         *_, spare, best = np.sort([*damage, 0 * self._shares, 0 * self._shares], axis=0)
-        # The square root: against most foes, twice the damage does not save half the turns.
-        attack = float((np.sqrt(best) + _SPARE_WORTH * np.sqrt(spare)) @ self._shares)
+        # A harmonic mean, as what counts is turns: the foes that resist everything weigh most.
+        floor = _FLOOR * max(pokemon.stats[1], pokemon.stats[4])
+        attack = 1 / float(1 / (best + _SPARE_WORTH * spare + floor) @ self._shares)
         set_up = max(_SET_UP_WORTH.get(self._tables.move(move).effect, 0) for move in moves)
-        return attack * (1 + set_up) + 1e-3 * float(np.sqrt(damage).mean())
+        return attack * (1 + set_up) + 1e-3 * float(np.mean(damage))
 
     def gain(self, pokemon: Pokemon, move: int) -> tuple[float, int | None]:
         """The share by which learning `move` betters the set, and the slot where it does best."""

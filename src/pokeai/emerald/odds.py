@@ -12,7 +12,7 @@ from pokeai.emerald.tables import Tables
 from pokeai.emerald.tactics import battle_bag, weights_for
 from pokeai.emerald.translation import NOBODY, badge_numbers, translate_pokemon
 
-_GAMES, _NODES_A_TURN = 24, 300
+_GAMES, _NODES_A_TURN = 100, 300
 _PP_IN_AN_ETHER = 10
 _SPARE_PP = 1.15  # for misses, and for attacks that a foe's type makes useless
 
@@ -29,14 +29,13 @@ class Odds:
         bag: Counter[int],
         badges: Sequence[bool],
     ) -> float:
-        """For all the trainers in a row, each with a share of the bag. Helpers are left out."""
-        carrier = party[roster.carrier_slot(party)]
-        fighters = [p for p in party if p.can_fight and roster.is_fighter(p, carrier)]
-        if not fighters:
+        """For all the trainers in a row, each with a share of the bag."""
+        carrier = roster.carrier_of(party)
+        team = tuple(sorted((p for p in party if p.can_fight), key=roster.might, reverse=True))
+        if not team:
             return 0.0
         n_hard = (len(trainers) + 1) // 2
         share = Counter({item: -(-count // n_hard) for item, count in bag.items()})
-        team = tuple(sorted(fighters, key=roster.might, reverse=True))
         items = tuple(battle_bag(carrier, share).items())
         chance, turns = 1.0, 0.0
         for trainer in trainers:
@@ -46,7 +45,8 @@ class Odds:
         if len(trainers) > 1:
             pp = _PP_IN_AN_ETHER * sum(bag[item] for item in ETHERS) + sum(
                 left
-                for pokemon in fighters
+                for pokemon in team
+                if roster.is_fighter(pokemon, carrier)
                 for move, left in zip(pokemon.moves, pokemon.pp, strict=True)
                 if self._tables.move(move).power
             )
@@ -61,6 +61,8 @@ class Odds:
         badges: tuple[bool, ...],
     ) -> engine.Odds:
         tables, facts = self._tables, self._tables.trainer(trainer)
+        if not facts.is_double:  # beside the carrier, even a helper draws fire and brings medicine
+            team = tuple(pokemon for pokemon in team if roster.is_fighter(pokemon, team[0]))
         ours = [translate_pokemon(pokemon, tables) for pokemon in team]
         theirs = [translate_pokemon(create_pokemon(foe, tables), tables) for foe in facts.team]
         out = [engine.Active(i) for i in range(1 + facts.is_double)]
@@ -70,6 +72,7 @@ class Odds:
             engine.Side(ours, out, bag=dict(items), badges=badge_numbers(badges)),
             engine.Side(theirs, out, bag=Counter(facts.items)),
         )
+        weights, games = weights_for(team, len(theirs)), _GAMES // len(out) ** 2
         return engine.estimate_odds(
-            battle, _GAMES, seed=self._seed, weights=weights_for(len(theirs)), nodes=_NODES_A_TURN
+            battle, games, seed=self._seed, weights=weights, nodes=_NODES_A_TURN
         )

@@ -16,8 +16,12 @@ def might(pokemon: Pokemon) -> int:
     return 0 if pokemon.is_egg else pokemon.level * sum(pokemon.stats)
 
 
-def carrier_slot(party: Sequence[Pokemon | None]) -> int:
-    return max(range(len(party)), key=lambda i: might(p) if (p := party[i]) else -1)
+def carrier_slot(party: Sequence[Pokemon]) -> int:
+    return party.index(carrier_of(party))
+
+
+def carrier_of(party: Sequence[Pokemon | None]) -> Pokemon:
+    return max(filter(None, party), key=might)
 
 
 def is_fighter(pokemon: Pokemon, carrier: Pokemon) -> bool:

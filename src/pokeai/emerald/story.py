@@ -52,6 +52,8 @@ class Goal:
     moves: tuple[int, ...] = ()
     #: Whom the goal fights. The agent reads these from the scripts unless they are given.
     trainers: tuple[int, ...] = ()
+    #: The door has shut behind the player, so there is no shop or Pokémon Center to go back to.
+    is_sealed: bool = False
 
     @property
     def target(self) -> Target:
@@ -83,6 +85,10 @@ def _normans_room(name: str, local_id: int, trainer: int) -> Goal:
     """There are other ways through, so the badge settles it too."""
     done = Done(FIRST_TRAINER_FLAG + trainer, moot_after=FIRST_BADGE_FLAG + 4)
     return Goal(name, done, P.PETALBURG_CITY_GYM, local_id)
+
+
+def _league_room(name: str, flag: int, place: int) -> Goal:
+    return Goal(name, Done(flag), place, person=1, is_sealed=True)
 
 
 # The variables that count the progress of a place's scenes.
@@ -196,10 +202,10 @@ _ADVENTURE = [
     ),
     Goal("show the badges", Done(0x107), P.EVER_GRANDE_CITY_POKEMON_LEAGUE_1F, person=3),
     Goal("beat Sidney", Done(0x4FB), P.EVER_GRANDE_CITY_SIDNEYS_ROOM, person=1, trainers=_LEAGUE),
-    Goal("beat Phoebe", Done(0x4FC), P.EVER_GRANDE_CITY_PHOEBES_ROOM, person=1),
-    Goal("beat Glacia", Done(0x4FD), P.EVER_GRANDE_CITY_GLACIAS_ROOM, person=1),
-    Goal("beat Drake", Done(0x4FE), P.EVER_GRANDE_CITY_DRAKES_ROOM, person=1),
-    Goal("hall-of-fame", Done(0x864), P.EVER_GRANDE_CITY_CHAMPIONS_ROOM),
+    _league_room("beat Phoebe", 0x4FC, P.EVER_GRANDE_CITY_PHOEBES_ROOM),
+    _league_room("beat Glacia", 0x4FD, P.EVER_GRANDE_CITY_GLACIAS_ROOM),
+    _league_room("beat Drake", 0x4FE, P.EVER_GRANDE_CITY_DRAKES_ROOM),
+    Goal("hall-of-fame", Done(0x864), P.EVER_GRANDE_CITY_CHAMPIONS_ROOM, is_sealed=True),
 ]
 
 

@@ -1,9 +1,10 @@
 """What to buy, and which medicine to use."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from pokeai.emerald import roster
 from pokeai.emerald.bag import BALLS, CURES, POTIONS, REPELS, REVIVES, Item
 from pokeai.emerald.pokemon import Pokemon
 from pokeai.emerald.tables import Tables
@@ -34,41 +35,50 @@ def first_owned(kinds: Collection[int], bag: Counter[int]) -> int | None:
 
 
 def needs(
-    carrier: Pokemon,
-    badges: int,
-    has_helper: bool,
-    wants_balls: bool,
-    boosts: Collection[int],
-    for_league: bool,
+    party: Sequence[Pokemon], badges: int, wants_balls: bool, boosts: Collection[int]
 ) -> Iterator[Need]:
     """Most pressing first. The first of each thing comes before plenty of anything."""
-    potions: tuple[int, ...] = (Item.HYPER_POTION, Item.SUPER_POTION)
-    if carrier.max_hp < 90:
-        potions = (Item.SUPER_POTION,) if carrier.max_hp > 45 else (Item.POTION,)
-    if carrier.max_hp > 140:
-        potions = (Item.HYPER_POTION,)
-    if for_league:
-        yield Need((Item.FULL_RESTORE,), 6, is_worth_a_trip=True)
-        yield Need(potions, 12, is_worth_a_trip=True)
-        yield Need(REVIVES, 6, is_worth_a_trip=True)
-        yield Need((Item.FULL_HEAL,), 6)
-        yield Need((Item.FULL_RESTORE,), 25, is_worth_a_trip=True)
-        return
+    potions = _potions_for(roster.carrier_of(party))
     if wants_balls:
         yield Need((Item.GREAT_BALL, *BALLS), 5)
-    yield Need(potions, 3, is_worth_a_trip=badges > 0)
-    if badges:
-        yield Need((Item.SUPER_REPEL, *REPELS), 3, is_worth_a_trip=True)
-        yield Need((Item.FULL_HEAL, Item.ANTIDOTE), 2)
-        yield Need((Item.FULL_HEAL, Item.PARALYZE_HEAL), 2)
-        yield Need(potions, 4 + badges)
-        yield from (Need((item,), 3) for item in boosts)
-        yield Need((Item.SUPER_REPEL, *REPELS), 3 + 2 * badges)
-    if badges > 6:
-        yield from (Need((item,), 14, is_worth_a_trip=True) for item in boosts)
+    yield Need(potions, 3 if badges else 7, is_worth_a_trip=True)
+    if not badges:
+        return
+    yield Need((Item.SUPER_REPEL, *REPELS), 3, is_worth_a_trip=True)
+    yield Need((Item.FULL_HEAL, Item.ANTIDOTE), 2)
+    yield Need((Item.FULL_HEAL, Item.PARALYZE_HEAL), 2)
+    yield from (Need((item,), 2 + badges // 2) for item in boosts)
+    yield Need(potions, 4 + badges // 2)
+    yield Need((Item.SUPER_REPEL, *REPELS), 3 + 2 * badges)
     if badges > 3:
         yield Need((Item.FULL_HEAL,), 4)
-        yield Need(REVIVES, 3 * has_helper)
+        yield Need(REVIVES, 2 * (len(party) > 1))
+
+
+def arms(carrier: Pokemon, boosts: Collection[int]) -> Iterator[Need]:
+    """For one hard fight."""
+    for count in (2, 4):
+        yield Need(_potions_for(carrier), 2 * count)
+        yield from (Need((item,), count) for item in boosts)
+        yield Need((Item.FULL_HEAL,), count)
+
+
+def league_needs(boosts: Collection[int]) -> Iterator[Need]:
+    """In rounds, so that a thin purse buys some of everything."""
+    for n in (1, 2, 3):
+        yield from (Need((item,), 4 * n, is_worth_a_trip=n < 3) for item in boosts)
+        yield Need((Item.HYPER_POTION,), 4 * n, is_worth_a_trip=True)
+        yield Need((Item.FULL_RESTORE,), 3 * n, is_worth_a_trip=True)
+        yield Need(REVIVES, 2 * n, is_worth_a_trip=True)
+        yield Need((Item.FULL_HEAL,), 2 * n)
+
+
+def _potions_for(pokemon: Pokemon) -> tuple[int, ...]:
+    if pokemon.max_hp <= 45:
+        return (Item.POTION,)
+    if pokemon.max_hp < 90:
+        return (Item.SUPER_POTION,)
+    return (Item.HYPER_POTION, Item.SUPER_POTION) if pokemon.max_hp < 125 else (Item.HYPER_POTION,)
 
 
 def basket(

@@ -1,6 +1,7 @@
 """The default policy: the tree search for fighters, and a few rules for what it cannot weigh."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from pokeai import battle as engine
 from pokeai.emerald import roster, supplies
@@ -11,7 +12,10 @@ from pokeai.emerald.tables import Tables
 from pokeai.emerald.translation import Translation
 
 _EASY_NODES, _HARD_NODES = 2_000, 20_000
-_EASY_LEAD = 8  # levels
+_TRIAL_GAMES, _TRIAL_NODES = 24, 100
+_FIGHTER = 8  # how many times a fighter's stages and ailments count more than a foe's or a helper's
+_AILMENTS = {"sleep": 25, "freeze": 40, "paralysis": 22, "burn": 35, "poison": 12, "toxic": 22}
+_A_HAIR = 0.5  # points
 
 
 def battle_bag(pokemon: Pokemon, bag: Counter[int]) -> dict[int, int]:
@@ -23,10 +27,21 @@ def battle_bag(pokemon: Pokemon, bag: Counter[int]) -> dict[int, int]:
     return {item: bag[item] for item in kinds if bag[item]}
 
 
-def weights_for(n_foes: int) -> engine.Weights:
-    """A raised stat pays for each foe still to come, beyond the turns that the search sees."""
+def weights_for(team: Sequence[Pokemon | None], n_hard_foes: int = 0) -> engine.Weights:
+    """A raised stat pays for each hard foe still to come, beyond the turns that the search sees.
+
+    A foe's lowered stat does not, since it leaves with the foe.
+    """
+    carrier = roster.carrier_of(team)
+    stage = 18 * n_hard_foes or 8
+    per_fighter = {"stage": stage, "damage_taken": 70, "fainting": 50, **_AILMENTS}
     return engine.Weights(
-        item=22, stage=4 + 7 * n_foes, defeat=400, victory=100, patience=0.85, damage_taken=70
+        importance=[_FIGHTER if p and roster.is_fighter(p, carrier) else 1 for p in team],
+        item=12 if n_hard_foes else 40,
+        victory=100 + 8 * stage,  # more than the stages that it ends
+        defeat=400,
+        patience=0.92 if n_hard_foes else 0.8,
+        **{name: points / _FIGHTER for name, points in per_fighter.items()},
     )
 
 
@@ -37,12 +52,9 @@ class Tactics:
         self.is_training = False
         #: The team is out to catch a helper.
         self.is_hunting = False
-        #: Those who are worth X items and a longer search.
-        self.hard_trainers: set[int] = set()
 
     def __call__(self, situation: Situation) -> Choice:
-        carrier = situation.party[roster.carrier_slot(situation.party[: situation.n_own_slots])]
-        assert carrier is not None
+        carrier = roster.carrier_of(situation.party[: situation.n_own_slots])
         bench = [slot for slot, p in situation.bench.items() if roster.is_fighter(p, carrier)]
         if situation.must_switch:
             if len(bench) > 1 and Kind.DOUBLE not in situation.kind and situation.opponents:
@@ -89,26 +101,34 @@ class Tactics:
         return Switch(slot) if slot in situation.bench else None
 
     def _search(self, situation: Situation, bench: list[int]) -> Choice:
-        own = situation.active.pokemon
-        foes = [foe for foe in situation.foes if foe and foe.hp]
-        is_hard = situation.trainer in self.hard_trainers
-        bag = battle_bag(own, situation.bag)
-        if not is_hard:
-            bag = {item: count for item, count in bag.items() if item not in X_ITEMS}
-        if Kind.TRAINER not in situation.kind:
-            bag = {}
-        is_easy = all(foe.level + _EASY_LEAD <= own.level for foe in foes)
-        translation = Translation(situation, self._tables, bench, bag)
+        translation = Translation(situation, self._tables, bench)
+        weights, nodes, opponent = weights_for(translation.team), _EASY_NODES, "random"
+        if Kind.TRAINER in situation.kind:
+            opponent, bag = "trainer", battle_bag(situation.active.pokemon, situation.bag)
+            # X items and a long search are for fights that could be lost with an empty bag.
+            trial = engine.estimate_odds(
+                translation.battle, _TRIAL_GAMES, weights=weights, nodes=_TRIAL_NODES
+            )
+            if trial.win < 1:
+                n_foes = sum(bool(foe and foe.hp) for foe in situation.foes)
+                weights, nodes = weights_for(translation.team, n_foes), _HARD_NODES
+            else:
+                bag = {item: count for item, count in bag.items() if item not in X_ITEMS}
+            translation = Translation(situation, self._tables, bench, bag)
         analysis = engine.search(
-            translation.battle,
-            nodes=_EASY_NODES if is_easy and not is_hard else _HARD_NODES,
-            opponent="trainer" if Kind.TRAINER in situation.kind else "random",
-            weights=weights_for(len(foes) if is_hard else 1),
-            table_mb=2,
+            translation.battle, nodes=nodes, opponent=opponent, weights=weights, table_mb=2
         )
-        for plan, _ in analysis.ranking:
+        scores: dict[Choice, float] = {}
+        for plan, score in analysis.ranking:
             action = plan.partner if situation.position and plan.partner else plan
             choice = translation.choice(action)
             if action.kind not in ("run", "pass") and choice not in situation.refused:
-                return choice
-        return Fight(0)
+                scores.setdefault(choice, score + _A_HAIR * _plenty(choice, situation))
+        return max(scores, key=scores.__getitem__, default=Fight(0))
+
+
+def _plenty(choice: Choice, situation: Situation) -> float:
+    """From 0 to 1. Of moves that do as well, the one with most PP left is spent."""
+    if not isinstance(choice, Fight):
+        return 0
+    return min(situation.active.pokemon.pp[choice.slot] / 15, 1)

@@ -47,10 +47,6 @@ def nurse() -> Target:
     return anyone(lambda _, someone: someone.graphics == NURSE)
 
 
-def clerk(item: int) -> Target:
-    return anyone(lambda terrain, someone: item in terrain.stocks.get(someone.local_id, ()))
-
-
 def trainer(number: int) -> Target:
     return anyone(lambda terrain, someone: terrain.trainers.get(someone.local_id) == number)
 

@@ -28,6 +28,9 @@ _CHOOSE_THREE = 4  # the kind of party screen before the battle beside Steven
 _OUTCOMES = {1: "won", 2: "lost", 3: "lost", 4: "ran", 7: "caught"}
 _LEAGUE_SIZE = 5
 _MOST_LEVELS_AHEAD = 25  # of the foe's best: past that, training is not the answer
+# A loss costs half the money and a walk, but its experience is kept, and the League's is rich.
+_GOOD_ODDS, _GOOD_LEAGUE_ODDS = 0.72, 0.4
+_WORTH_A_TRIP = 0.08  # what a shop's goods must add to the odds
 _MOST_HUNTS = 60
 _A_FEW_STEPS = 350  # frames
 
@@ -57,7 +60,8 @@ class Team:
         hits = HitWatch(controls.emulator, self.tables, self._review_hit)
         self._fighter = Fighter(self.menus, policy or self._tactics, hits.watch)
         self._tell = on_event
-        self._least_level = 0  # raised by each loss
+        self._goal, self._losses = "", Counter[str]()
+        self._least_level = 0  # raised by each loss, and further by each one for the same goal
 
     def handle(self) -> bool:
         """Plays on if a battle or one of the team's screens is up, and says whether one was."""
@@ -84,9 +88,13 @@ class Team:
 
     def prepare(self, walker: Walker, goal: Goal) -> None:
         """Before setting out for a goal: field moves, TMs, and supplies that are close by."""
+        self._goal = goal.name
         if not self.menus.party():
             return
         with self._on_errands(walker):
+            if goal.is_sealed:
+                self._patch_up()
+                return
             self._care.study()
             self._care.equip()
             self.menus.close()
@@ -96,6 +104,9 @@ class Team:
                 self._learn_field_move(walker, FieldMove.FLY)
             self._gather(walker)
             self._shop(walker, NEAR)
+            while self._care.carrier.level < self._least_level:
+                if not self._gain_level(walker, goal.trainers, "after a loss"):
+                    break
             self._recover(walker)
 
     def tend(self, walker: Walker) -> None:
@@ -109,32 +120,24 @@ class Team:
 
     def brace(self, walker: Walker, goal: Goal) -> None:
         """Just short of a goal's fight: shops, trains and heals as far as the odds demand."""
-        trainers = tuple(t for t in goal.trainers if not self.menus.field.has_beaten(t))
-        if len(goal.trainers) == _LEAGUE_SIZE or not trainers:
-            trainers = goal.trainers  # the League has to be beaten in one go, every time
-        if not self.menus.party():
+        trainers = goal.trainers
+        if goal.is_sealed or not self.menus.party():
             return
         with self._on_errands(walker):
-            if walker.frames_to_center() is None:
-                self._patch_up()
-                self._tactics.hard_trainers.update(trainers)
-                return
             for_league = len(trainers) == _LEAGUE_SIZE
-            if for_league or self._chance(trainers, rested=True) < 0.95:
-                self._shop(walker, FAR, for_league)
             self._find_partner(walker, trainers)
+            if for_league:
+                self._shop(walker, ANY_DISTANCE, for_league)
             self._train(walker, trainers)
             if for_league:
                 self._shop(walker, ANY_DISTANCE, for_league)
             best = self._chance(trainers, rested=True)
-            if self._chance(trainers) < best - 0.02:
+            if self._chance(trainers) < best - 0.03:
                 self._care.mend(0.8)
                 self.menus.close()
-            if for_league or self._chance(trainers) < best - 0.04 or self._lacks_partner(trainers):
+            if for_league or self._chance(trainers) < best - 0.1 or self._lacks_partner(trainers):
                 self._errands.heal(walker, ANY_DISTANCE)
             self._tell("errand", f"odds of {self._chance(trainers):.0%} for “{goal.name}”")
-            if self._chance(trainers, with_items=False) < 0.9:
-                self._tactics.hard_trainers.update(trainers)
 
     @property
     def _party_screen_kind(self) -> int:
@@ -150,7 +153,8 @@ class Team:
         if emulator.u32(at.BATTLE_KIND) & Kind.TRAINER:
             foe = self.tables.trainer(emulator.u16(at.BATTLE_OPPONENT)).name.title()
         if outcome == "lost":
-            self._least_level = min(self._care.carrier.level + 2, 100)
+            self._losses[self._goal] += 1
+            self._least_level = min(self._care.carrier.level + self._losses[self._goal], 100)
         self._tell("battle", f"{foe}: {outcome}")
 
     @contextmanager
@@ -219,23 +223,20 @@ class Team:
                 self._care.study()
                 self.menus.close()
 
-    def _shop(self, walker: Walker, within: int, for_league: bool = False) -> None:
-        party, badges = self.menus.party(), self.menus.field.badges
-        wants_balls = badges > 0 and bool(roster.uncovered(party, self.tables))
-        needs = list(
-            supplies.needs(
-                self._care.carrier,
-                badges,
-                len(party) > 1,
-                wants_balls,
-                self._care.boosts(),
-                for_league,
-            )
-        )
+    def _needs(self, for_league: bool = False) -> list[Need]:
+        party, badges, care = self.menus.party(), self.menus.field.badges, self._care
+        if for_league:
+            needs = list(supplies.league_needs(care.boosts()))
+        else:
+            wants_balls = badges > 0 and bool(roster.uncovered(party, self.tables))
+            needs = list(supplies.needs(party, badges, wants_balls, care.boosts()))
         if badges >= 6:
-            machines = [m for m in self._care.useful_machines() if self.tables.item(m).price]
-            needs[:0] = [Need(tuple(machines), 1, is_worth_a_trip=True)]
-        self._errands.shop(walker, needs, within)
+            machines = [item for item in care.useful_machines() if self.tables.item(item).price]
+            needs.insert(0, Need(tuple(machines), 1, is_worth_a_trip=True))
+        return needs
+
+    def _shop(self, walker: Walker, within: int, for_league: bool = False) -> None:
+        self._errands.shop(walker, self._needs(for_league), within)
         self._care.study()
         self.menus.close()
 
@@ -282,51 +283,62 @@ class Team:
     # Hard fights
 
     def _chance(
-        self, trainers: tuple[int, ...], rested: bool = False, with_items: bool = True
+        self, trainers: tuple[int, ...], rested: bool = False, bought: Counter[int] | None = None
     ) -> float:
         party = self.menus.party()
         if rested:
             party = [self._rested(pokemon) for pokemon in party]
         badges = [self.menus.field.flag(FIRST_BADGE_FLAG + i) for i in range(8)]
-        return self._odds.against(
-            trainers, party, self._care.bag if with_items else Counter(), badges
-        )
+        return self._odds.against(trainers, party, self._care.bag + Counter(bought), badges)
 
     def _rested(self, pokemon: Pokemon) -> Pokemon:
         pp = tuple(self.tables.move(move).pp for move in pokemon.moves)
         return replace(pokemon, hp=pokemon.max_hp, status=0, pp=pp)
 
     def _train(self, walker: Walker, trainers: tuple[int, ...]) -> None:
-        """A level at a time, until the odds are good enough."""
-        # A loss costs little at first; later it costs half the money and a long walk.
-        enough = 0.85 if self.menus.field.badges else 0.65
+        """Buys what betters the odds, or else gains a level, until they are good enough."""
+        enough = _GOOD_ODDS if len(trainers) < _LEAGUE_SIZE else _GOOD_LEAGUE_ODDS
         best_foe = max(foe.level for t in trainers for foe in self.tables.trainer(t).team)
         most = min(best_foe + _MOST_LEVELS_AHEAD, 100)
         while True:
             level, chance = self._care.carrier.level, self._chance(trainers, rested=True)
-            if level >= self._least_level and (chance >= enough or level >= most):
+            if chance >= enough or level >= most:
                 return
-            self._tell("errand", f"training from level {level}, with odds of {chance:.0%}")
-            if not self._gain_level(walker, trainers):
+            if self._arm(walker, trainers, chance + _WORTH_A_TRIP):
+                continue
+            if not self._gain_level(walker, trainers, f"with odds of {chance:.0%}"):
                 return
-            self._care.study()
-            self.menus.close()
 
-    def _gain_level(self, walker: Walker, rivals: tuple[int, ...]) -> bool:
+    def _arm(self, walker: Walker, trainers: tuple[int, ...], chance: float) -> bool:
+        """Goes to the nearest shop whose goods would bring the odds up to `chance`."""
+        needs = [*supplies.arms(self._care.carrier, self._care.boosts())]
+        for _, stock in walker.marts_near(FAR):
+            basket, _ = self._errands.basket(needs, stock)
+            if basket and self._chance(trainers, rested=True, bought=basket) >= chance:
+                return self._errands.buy(walker, needs, stock)
+        return False
+
+    def _gain_level(self, walker: Walker, rivals: tuple[int, ...], why: str) -> bool:
         def is_safe(trainer: int) -> bool:
             if trainer in rivals or self._lacks_partner((trainer,)):
                 return False
             return self._chance((trainer,)) >= 0.95
 
-        level = self._care.carrier.level
+        level, ground = self._care.carrier.level, None
+        self._tell("errand", f"training from level {level}, {why}")
         # Candy gives a whole level, so it is best kept for the dearest levels.
-        if self.menus.field.badges == 8 and self._care.eat_candy():
-            return True
+        if self.menus.field.badges == 8:
+            self._care.eat_candy()
+            self.menus.close()
         while self._care.carrier.level == level:
-            self._tactics.is_training = False
             self._recover(walker)
-            self._tactics.is_training = True
-            if not self._errands.train(walker, is_safe):
+            if not isinstance(ground, tuple):
+                ground = self._errands.sparring(walker, is_safe)
+            if ground is None:
                 return False
-        self._tactics.is_training = False
+            self._tactics.is_training = isinstance(ground, tuple)
+            self._errands.spar(walker, ground)
+            self._tactics.is_training = False
+        self._care.study()
+        self.menus.close()
         return True

@@ -84,6 +84,11 @@ class Translation:
     ) -> None:
         self._situation, self._tables = situation, tables
         ours, self.slots = self._side(0, bench, situation.party, is_split=False)
+        #: Our side in the engine's order. A partner's Pokémon and stand-ins are None.
+        self.team = [
+            situation.party[slot] if 0 <= slot < situation.n_own_slots else None
+            for slot in self.slots
+        ]
         waiting = [slot for slot, foe in enumerate(situation.foes) if foe and foe.hp]
         theirs, _ = self._side(1, waiting, situation.foes, Kind.TWO_TRAINERS in situation.kind)
         self.battle = engine.Battle(

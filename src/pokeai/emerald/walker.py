@@ -65,10 +65,6 @@ class Walker:
     def heal(self) -> None:
         self.visit(targets.nurse(), [YES])
 
-    def visit_mart(self, item: int) -> None:
-        """Returns as the nearest clerk who sells `item` starts to speak."""
-        self.visit(targets.clerk(item), settle=False)
-
     def use_pc(self) -> None:
         """Returns as the nearest Pokémon Center's PC starts up."""
         self.visit(targets.computer, settle=False)
@@ -140,9 +136,6 @@ class Walker:
 
     def frames_to(self, place: int, within: int | None = None) -> int | None:
         return self.frames_until(targets.anywhere_in(place), within)
-
-    def frames_to_center(self) -> int | None:
-        return self.frames_until(targets.nurse())
 
     def marts_near(self, frames: int) -> list[tuple[int, list[int]]]:
         """The frames to each clerk and what they sell, nearest first."""
