@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 import pokeai
-from pokeai import Button, Emulator, PokeaiError, Run, RunError, SaveError
+from pokeai import Button, Emulator, PokeaiError, Run, RunError, SaveError, saves
 from pokeai.cli import main
 from pokeai.emerald.agent import Stuck
 from pokeai.runs import playing, record, recorder, report
@@ -116,6 +116,15 @@ def test_a_kill_between_any_two_writes_can_be_resumed(mishaps, monkeypatch, n_wr
     assert pokeai.replay("killed").reached == "stone-badge"
 
 
+def test_a_kill_while_a_resumed_run_is_finishing_can_be_resumed(mishaps, monkeypatch):
+    pokeai.play(until="starter", run_dir="run")
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(playing, "replace_file", lambda *_: sys.exit())
+        pokeai.play(resume=True, until="stone-badge", run_dir="run")
+    run = pokeai.play(resume=True, run_dir="run")
+    assert saves.memory_sha1(saves.read_state("run/final.state")) == run.memory_sha1
+
+
 def test_a_finished_run_is_left_alone_unless_it_is_to_go_further(mishaps):
     first = pokeai.play(until="Starter", seed=3)
     assert pokeai.play(resume=True) == first
@@ -146,6 +155,11 @@ def test_a_run_from_a_state_replays_without_the_original(mishaps, tmp_path):
     assert run.frames == 60 and state.read_bytes() == before
     state.unlink()
     assert pokeai.replay(run.folder) == run
+
+
+def test_a_seed_acts_on_a_state_by_waiting(mishaps):
+    state = pokeai.play(until="starter").folder / "final.state"
+    assert pokeai.play(state=state, seed=7).buttons()[:7] == [Button.NONE] * 7
 
 
 def test_two_processes_cannot_share_a_folder(mishaps, tmp_path):
@@ -204,6 +218,15 @@ def test_a_video_is_recorded_and_never_replaces_a_file(mishaps, tmp_path, monkey
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
     with pytest.raises(PokeaiError, match=r"\[video\]"):
         pokeai.replay("run", video="other.mp4")
+
+
+def test_a_video_that_fails_at_the_very_end_is_an_error(mishaps, tmp_path, monkeypatch):
+    pytest.importorskip("imageio_ffmpeg")
+    (tmp_path / "ffmpeg").write_text("#!/bin/sh\ncat >/dev/null; exit 1\n")
+    (tmp_path / "ffmpeg").chmod(0o755)
+    monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(tmp_path / "ffmpeg"))
+    with pytest.raises(OSError, match=r"could not write film\.mp4"):
+        pokeai.play(video="film.mp4")
 
 
 def test_the_real_game_is_explored_saved_continued_and_reported(rom, tmp_path):

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import threading
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -106,6 +107,8 @@ def play(
         else:
             _keep_start(run.folder, start, battery)
         screens.follow(emulator)
+        if state:  # the game rolls its dice on every frame, so a wait gives each seed its own
+            emulator.step(frames=run.seed % MAX_RUNS)
         _conduct(journal, emulator, cartridge, policy, Recorder(journal, emulator, cartridge, bar))
     return run
 
@@ -149,6 +152,7 @@ def play_many(
 
 
 def _play_one_of_many(folder: Path, **options: Any) -> Run:
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a stopped worker would leak
     if (folder / record.CHECKPOINT).exists():
         options |= {"resume": True, "state": None, "save": None}
     try:
@@ -164,6 +168,7 @@ def _conduct(
 ) -> None:
     """Plays, and leaves a complete folder however that ends."""
     run = journal.run
+    (run.folder / record.REPORT).unlink(missing_ok=True)  # its presence says that all is written
     recorder.checkpoint()
     player = None
     try:

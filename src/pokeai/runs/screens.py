@@ -1,11 +1,12 @@
 """Showing a run as it is played: in a window, or in a video."""
 
+import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,8 +43,8 @@ class Screens:
             self._opened = stack.pop_all()
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._opened.close()
+    def __exit__(self, *error: Any) -> None:
+        self._opened.__exit__(*error)
 
     @property
     def period(self) -> int:
@@ -94,28 +95,34 @@ def _film(path: Path, rate: float) -> Iterator[_Show]:
     if path.suffix.lower() != ".mp4":
         raise PokeaiError(f"the video's name must end in .mp4, unlike {path}")
     refuse_to_replace(path)
-    writer = imageio_ffmpeg.write_frames(
-        str(path.absolute()),
-        (240, 160),
-        fps=rate,
-        ffmpeg_log_level="error",
-        output_params=[
-            *("-vf", "scale=iw*2:ih*2:flags=neighbor", "-preset", "veryfast"),
-            *("-movflags", "frag_keyframe+empty_moov"),  # playable even if the run is killed
-        ],
-    )
+    command = [
+        *(imageio_ffmpeg.get_ffmpeg_exe(), "-loglevel", "fatal", "-y"),
+        *("-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", "240x160"),
+        *("-framerate", str(rate), "-i", "-"),
+        *("-vf", "scale=iw*2:ih*2:flags=neighbor", "-pix_fmt", "yuv420p", "-preset", "veryfast"),
+        *("-movflags", "frag_keyframe+empty_moov"),  # playable even if the run is killed
+        path.absolute(),
+    ]
+    failure = OSError(f"ffmpeg could not write {path}: is the disk full?")
+    ffmpeg: subprocess.Popen[bytes] | None = None
 
     def show(picture: NDArray[np.uint8]) -> None:
-        if not path.exists():
+        nonlocal ffmpeg
+        if not ffmpeg:  # not before the first frame, so that a refused run leaves no file
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
-            next(writer)
+            # In a group of its own, so that Ctrl-C stops the run and the run closes the video.
+            ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
+        assert ffmpeg.stdin
         try:
-            writer.send(picture)
-        except OSError as error:
-            raise OSError(f"ffmpeg could not write {path}: is the disk full?") from error
+            ffmpeg.stdin.write(picture.tobytes())
+        except BrokenPipeError:
+            raise failure from None
 
     try:
         yield show
     finally:
-        writer.close()
+        if ffmpeg:
+            ffmpeg.communicate()
+    if ffmpeg and ffmpeg.returncode:
+        raise failure
