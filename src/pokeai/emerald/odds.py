@@ -12,7 +12,9 @@ from pokeai.emerald.tables import Tables
 from pokeai.emerald.tactics import battle_bag, weights_for
 from pokeai.emerald.translation import NOBODY, badge_numbers, translate_pokemon
 
-_GAMES, _NODES_A_TURN = 100, 300
+_GAMES, _NODES_A_TURN = 64, 300
+# Some teams are at their worst when they hit hard, and some when they set up: the worse counts.
+_MINDS = (engine.Opponent(greedy=0.6, random=0.4), engine.Opponent(greedy=0.1, random=0.9))
 _PP_IN_AN_ETHER = 10
 _SPARE_PP = 1.15  # for misses, and for attacks that a foe's type makes useless
 
@@ -72,7 +74,10 @@ class Odds:
             engine.Side(ours, out, bag=dict(items), badges=badge_numbers(badges)),
             engine.Side(theirs, out, bag=Counter(facts.items)),
         )
-        weights, games = weights_for(team, len(theirs)), _GAMES // len(out) ** 2
-        return engine.estimate_odds(
-            battle, games, seed=self._seed, weights=weights, nodes=_NODES_A_TURN
+        weights, games = weights_for(team, len(theirs)), _GAMES // len(out)
+        return min(
+            engine.estimate_odds(
+                battle, games, seed=self._seed, opponent=mind, weights=weights, nodes=_NODES_A_TURN
+            )
+            for mind in _MINDS
         )

@@ -46,7 +46,6 @@ class Species:
     growth_rate: int
     learnset: tuple[tuple[int, int], ...]  # (level, move)
     machine_moves: frozenset[int]
-    evolution: tuple[int, int] | None  # (level, species), where levels alone bring it
 
     def moves_at(self, level: int) -> tuple[int, ...]:
         """What a wild one of this level knows."""
@@ -81,14 +80,12 @@ class Move:
     type: int
     accuracy: int  # 0 never misses
     pp: int
-    target: int
 
 
 @dataclass(frozen=True)
 class ItemFacts:
     name: str
     price: int
-    strength: int  # HP for a medicine, steps for a Repel
     pocket: int  # from 0: items, balls, TMs and HMs, berries, key items
 
 
@@ -131,9 +128,6 @@ class Tables:
         self.move = cache(self._move)
         self.item = cache(self._item)
         self.trainer = cache(self._trainer)
-
-    def ability_name(self, ability: int) -> str:
-        return self._name(at.ABILITY_NAMES + 13 * ability, 13)
 
     def experience_at(self, species: int, level: int) -> int:
         row = self.species(species).growth_rate
@@ -185,7 +179,6 @@ class Tables:
             learnset.append((packed >> 9, packed & 0x1FF))
             address += 2
         (machine_bits,) = self._unpack("Q", at.MACHINE_LEARNSETS + 8 * species)
-        method, level, evolved = self._unpack("3H", at.EVOLUTIONS + 40 * species)
         return Species(
             name=self._name(at.SPECIES_NAMES + 11 * species, 11),
             number=self._unpack("H", at.NATIONAL_NUMBERS + 2 * (species - 1))[0],
@@ -199,17 +192,16 @@ class Tables:
             machine_moves=frozenset(
                 move for i, move in enumerate(self.machines.values()) if machine_bits >> i & 1
             ),
-            evolution=(level, evolved) if method == 4 else None,
         )
 
     def _move(self, move: int) -> Move:
         name = self._name(at.MOVE_NAMES + 13 * move, 13)
-        return Move(name, *self._unpack("5BxB", at.MOVES + 12 * move))
+        return Move(name, *self._unpack("5B", at.MOVES + 12 * move))
 
     def _item(self, item: int) -> ItemFacts:
         entry = at.ITEMS + 44 * item
-        price, strength, pocket = self._unpack("16xHxB6xB", entry)
-        return ItemFacts(self._name(entry, 14), price, strength, pocket - 1)
+        price, pocket = self._unpack("16xH8xB", entry)
+        return ItemFacts(self._name(entry, 14), price, pocket - 1)
 
     def _trainer(self, trainer: int) -> Trainer:
         entry = at.TRAINERS + 40 * trainer

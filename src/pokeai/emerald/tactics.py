@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pokeai import battle as engine
 from pokeai.emerald import roster, supplies
@@ -52,20 +53,21 @@ class Tactics:
         self.is_training = False
         #: The team is out to catch a helper.
         self.is_hunting = False
+        self._for_second: Choice | None = None  # the other half of the plan, in doubles
 
     def __call__(self, situation: Situation) -> Choice:
         carrier = roster.carrier_of(situation.party[: situation.n_own_slots])
-        bench = [slot for slot, p in situation.bench.items() if roster.is_fighter(p, carrier)]
+        able, is_double = situation.bench, Kind.DOUBLE in situation.kind
+        bench = [slot for slot in able if is_double or roster.is_fighter(able[slot], carrier)]
+        planned, self._for_second = self._for_second if situation.position else None, None
         if situation.must_switch:
-            if len(bench) > 1 and Kind.DOUBLE not in situation.kind and situation.opponents:
+            if len(bench) > 1 and not is_double and situation.opponents:
                 return self._search(situation, bench)
-            able = situation.bench
             return Switch(max(able, key=lambda slot: roster.might(able[slot])))
-        rules = [self._meet_wild(situation), self._assist(situation, carrier)]
-        for choice in rules:
+        for choice in (self._meet_wild(situation), self._assist(situation, carrier), planned):
             if choice and choice not in situation.refused:
                 return choice
-        return self._search(situation, bench)
+        return self._search(_as_nursed(situation), bench)
 
     def _meet_wild(self, situation: Situation) -> Choice | None:
         if situation.kind & (Kind.TRAINER | Kind.FIRST):
@@ -86,25 +88,27 @@ class Tactics:
         return None if self.is_training and is_fit else Run()
 
     def _assist(self, situation: Situation, carrier: Pokemon) -> Choice | None:
-        """A helper's turn is best spent on the carrier."""
+        """A helper's turn is best spent on the carrier, which the engine has no move for."""
+        slot, bag = situation.party.index(carrier), situation.bag
         if roster.is_fighter(situation.active.pokemon, carrier):
             return None
-        slot, bag = situation.party.index(carrier), situation.bag
         if not carrier.hp:
-            item = supplies.first_owned(REVIVES, bag)
-        elif carrier.hp < 0.55 * carrier.max_hp:
-            item = supplies.potion_for(carrier, bag)
-        else:
-            item = supplies.cure_for(carrier, bag)
-        if item:
+            revive = supplies.first_owned(REVIVES, bag)
+            return Use(revive, slot) if revive else None
+        is_out = slot not in situation.bench
+        # One that has just been revived can be mended too, while other helpers stand by.
+        if (is_out or len(situation.bench) > 1) and (item := _first_aid(carrier, bag)):
             return Use(item, slot)
-        return Switch(slot) if slot in situation.bench else None
+        return None if is_out else Switch(slot)
 
     def _search(self, situation: Situation, bench: list[int]) -> Choice:
         translation = Translation(situation, self._tables, bench)
         weights, nodes, opponent = weights_for(translation.team), _EASY_NODES, "random"
         if Kind.TRAINER in situation.kind:
-            opponent, bag = "trainer", battle_bag(situation.active.pokemon, situation.bag)
+            opponent, bag = (
+                "trainer",
+                battle_bag(roster.carrier_of(translation.team), situation.bag),
+            )
             # X items and a long search are for fights that could be lost with an empty bag.
             trial = engine.estimate_odds(
                 translation.battle, _TRIAL_GAMES, weights=weights, nodes=_TRIAL_NODES
@@ -118,13 +122,44 @@ class Tactics:
         analysis = engine.search(
             translation.battle, nodes=nodes, opponent=opponent, weights=weights, table_mb=2
         )
-        scores: dict[Choice, float] = {}
+        scores: dict[tuple[Choice, Choice | None], float] = {}
         for plan, score in analysis.ranking:
-            action = plan.partner if situation.position and plan.partner else plan
-            choice = translation.choice(action)
-            if action.kind not in ("run", "pass") and choice not in situation.refused:
-                scores.setdefault(choice, score + _A_HAIR * _plenty(choice, situation))
-        return max(scores, key=scores.__getitem__, default=Fight(0))
+            own, other = plan, plan.partner
+            if situation.position and other:
+                own, other = other, own
+            # The search would like to choose for the other Pokémon even when it may not.
+            is_ours = Kind.PARTNER not in situation.kind and not situation.position
+            if own.kind in ("run", "pass") or (other and other.kind == "item" and not is_ours):
+                continue
+            if (choice := translation.choice(own)) not in situation.refused:
+                second = (
+                    translation.choice(other)
+                    if other and is_ours and other.kind != "pass"
+                    else None
+                )
+                scores.setdefault((choice, second), score + _A_HAIR * _plenty(choice, situation))
+        choice, self._for_second = max(scores, key=scores.__getitem__, default=(Fight(0), None))
+        return choice
+
+
+def _first_aid(carrier: Pokemon, bag: Counter[int]) -> int | None:
+    potion = supplies.potion_for(carrier, bag) if carrier.hp < 0.6 * carrier.max_hp else None
+    return potion or supplies.cure_for(carrier, bag)
+
+
+def _as_nursed(situation: Situation) -> Situation:
+    """As it will be once a helper beside the carrier has used medicine, which goes first."""
+    own, battlers = situation.active, list(situation.battlers)
+    beside = battlers[situation.position ^ 2] if Kind.DOUBLE in situation.kind else None
+    if not (beside and beside.pokemon.hp and beside.slot < situation.n_own_slots):
+        return situation
+    item = _first_aid(own.pokemon, situation.bag)
+    if not item or roster.is_fighter(beside.pokemon, own.pokemon):
+        return situation
+    hp = min(own.pokemon.hp + POTIONS.get(item, 0), own.pokemon.max_hp)
+    mended = replace(own.pokemon, hp=hp, status=0 if item in CURES else own.pokemon.status)
+    battlers[situation.position] = replace(own, pokemon=mended)
+    return replace(situation, battlers=tuple(battlers))
 
 
 def _plenty(choice: Choice, situation: Situation) -> float:

@@ -28,8 +28,9 @@ _CHOOSE_THREE = 4  # the kind of party screen before the battle beside Steven
 _OUTCOMES = {1: "won", 2: "lost", 3: "lost", 4: "ran", 7: "caught"}
 _LEAGUE_SIZE = 5
 _MOST_LEVELS_AHEAD = 25  # of the foe's best: past that, training is not the answer
-# A loss costs half the money and a walk, but its experience is kept, and the League's is rich.
-_GOOD_ODDS, _GOOD_LEAGUE_ODDS = 0.72, 0.4
+# By badges. A loss costs half of an ever fuller purse, and the League will need the levels anyway.
+_GOOD_ODDS = (0.65, 0.7, 0.7, 0.8, 0.8, 0.85, 0.9, 0.9, 0.9)
+_GOOD_LEAGUE_ODDS = 0.5
 _WORTH_A_TRIP = 0.08  # what a shop's goods must add to the odds
 _MOST_HUNTS = 60
 _A_FEW_STEPS = 350  # frames
@@ -297,7 +298,8 @@ class Team:
 
     def _train(self, walker: Walker, trainers: tuple[int, ...]) -> None:
         """Buys what betters the odds, or else gains a level, until they are good enough."""
-        enough = _GOOD_ODDS if len(trainers) < _LEAGUE_SIZE else _GOOD_LEAGUE_ODDS
+        badges = self.menus.field.badges
+        enough = _GOOD_ODDS[badges] if len(trainers) < _LEAGUE_SIZE else _GOOD_LEAGUE_ODDS
         best_foe = max(foe.level for t in trainers for foe in self.tables.trainer(t).team)
         most = min(best_foe + _MOST_LEVELS_AHEAD, 100)
         while True:
