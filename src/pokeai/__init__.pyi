@@ -11,7 +11,7 @@ from .errors import SaveError as SaveError
 from .grid import Grid as Grid
 from .grid import Side as Side
 from .ram_search import RamSearch as RamSearch
+from .runs.batch import play_many as play_many
 from .runs.playing import play as play
-from .runs.playing import play_many as play_many
 from .runs.record import Run as Run
 from .runs.replay import replay as replay

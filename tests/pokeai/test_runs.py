@@ -13,7 +13,7 @@ import pokeai
 from pokeai import Button, Emulator, PokeaiError, Run, RunError, SaveError, saves
 from pokeai.cli import main
 from pokeai.emerald.agent import Stuck
-from pokeai.runs import playing, record, recorder, report
+from pokeai.runs import folders, playing, record, recorder, report
 from tests.pokeai.cartridge import DIGEST, FRAMES, cartridge
 
 pytest.importorskip("stable_retro")
@@ -164,7 +164,7 @@ def test_a_seed_acts_on_a_state_by_waiting(mishaps):
 
 def test_two_processes_cannot_share_a_folder(mishaps, tmp_path):
     run = pokeai.play(until="starter")
-    with playing._claim(run.folder), pytest.raises(RunError, match="another process"):
+    with folders.claim(run.folder), pytest.raises(RunError, match="another process"):
         pokeai.play(resume=True, until="stone-badge")
 
 

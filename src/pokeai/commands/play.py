@@ -41,7 +41,8 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @_options.video
 def command(runs: int | None, jobs: int | None, **options: Any) -> None:
     """Play Pokémon Emerald unaided, and keep the run in a folder."""
-    from pokeai.runs.playing import play, play_many
+    from pokeai.runs.batch import play_many
+    from pokeai.runs.playing import play
 
     try:
         if runs is None:

@@ -1,15 +1,11 @@
 """Starting, resuming and ending runs."""
 
 import contextlib
-import itertools
-import os
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
-from joblib import Parallel, cpu_count, delayed
 from tqdm import tqdm
 
 from pokeai import saves
@@ -24,14 +20,13 @@ from pokeai.emerald.scenes import STARTERS
 from pokeai.emulator import Emulator
 from pokeai.errors import RunError
 from pokeai.files import StrPath, replace_file
-from pokeai.runs import record
+from pokeai.runs import folders, record
 from pokeai.runs.record import Journal, Run
 from pokeai.runs.recorder import Recorder
 from pokeai.runs.report import write_report
 from pokeai.runs.screens import Screens
 
-MAX_RUNS = 1000
-_RUNS = Path("runs")
+_LONGEST_WAIT = 1000  # frames
 
 
 class Player(Protocol):
@@ -77,7 +72,7 @@ def play(
     if resume:
         if state or save:
             raise RunError("a resumed run goes on from its checkpoint, not from a state or a save")
-        journal, start, battery = _reopen(Path(run_dir or _latest_folder()), given)
+        journal, start, battery = _reopen(Path(run_dir or folders.latest()), given)
     else:
         journal = Journal(_new_run(run_dir, given))
         start = saves.read_state(state) if state else None
@@ -91,7 +86,7 @@ def play(
     with (
         Screens(watch, video, speed) as screens,
         Emulator(cartridge, battery, screens.period, start) as emulator,
-        _claim(run.folder),
+        folders.claim(run.folder),
         tqdm(
             unit=" frames",
             unit_scale=True,
@@ -108,59 +103,9 @@ def play(
             _keep_start(run.folder, start, battery)
         screens.follow(emulator)
         if state:  # the game rolls its dice on every frame, so a wait gives each seed its own
-            emulator.step(frames=run.seed % MAX_RUNS)
+            emulator.step(frames=run.seed % _LONGEST_WAIT)
         _conduct(journal, emulator, cartridge, policy, Recorder(journal, emulator, cartridge, bar))
     return run
-
-
-def play_many(
-    rom: StrPath | None = None,
-    *,
-    runs: int,
-    seed: int | None = None,
-    run_dir: StrPath | None = None,
-    resume: bool = False,
-    jobs: int | None = None,
-    **options: Any,
-) -> list[Run]:
-    """Plays `runs` seeds from `seed` up, a process per core, each into `run_dir/seed-N`.
-
-    The other options are those of `play`. Resuming also starts the seeds that had not begun.
-    """
-    if not 1 <= runs <= MAX_RUNS:
-        raise RunError(f"runs must be from 1 to {MAX_RUNS}, not {runs}")
-    if options.get("watch") or options.get("video"):
-        raise RunError("only one run at a time can be watched or recorded: replay one afterwards")
-    if resume and not run_dir:
-        raise RunError("to resume several runs, name the folder that holds them")
-    parent = Path(run_dir or _unused_folder("batch")).absolute()
-    seeds = range(seed or 0, (seed or 0) + runs)
-    folders = [parent / f"seed-{number}" for number in seeds]
-    if not resume:
-        for folder in folders:
-            _refuse_used(folder)
-    # Workers are kept between calls, with the environment and the folder that they started in.
-    paths = {name: options.pop(name, None) for name in ("state", "save")}
-    paths["rom"] = rom or os.environ.get("POKEAI_ROM")
-    options |= {name: Path(path).expanduser().absolute() for name, path in paths.items() if path}
-    n_workers = min(runs, jobs or cpu_count())
-    tasks = (
-        delayed(_play_one_of_many)(folder, seed=number, _line=number % n_workers, **options)
-        for number, folder in zip(seeds, folders, strict=True)
-    )
-    return list(Parallel(n_workers, batch_size=1)(tasks))
-
-
-def _play_one_of_many(folder: Path, **options: Any) -> Run:
-    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a stopped worker would leak
-    if (folder / record.CHECKPOINT).exists():
-        options |= {"resume": True, "state": None, "save": None}
-    try:
-        return play(run_dir=folder, **options)
-    except Exception:
-        if (folder / record.SUMMARY).exists() and (run := Run.load(folder)).status == "crashed":
-            return run  # the other seeds play on
-        raise
 
 
 def _conduct(
@@ -207,8 +152,8 @@ def _conduct(
 def _new_run(run_dir: StrPath | None, given: dict[str, Any]) -> Run:
     run = replace(Run(Path(), until="", seed=0, starter="mudkip", explore="maps"), **given)
     _check_settings(run)
-    run.folder = Path(run_dir or _unused_folder(f"{run.starter}-{run.seed}"))
-    _refuse_used(run.folder)
+    run.folder = Path(run_dir or folders.unused(f"{run.starter}-{run.seed}"))
+    folders.refuse_used(run.folder)
     return run
 
 
@@ -241,40 +186,6 @@ def _check_settings(run: Run) -> None:
     if not (hasattr(run.seed, "__index__") and 0 <= run.seed < 2**63):
         raise RunError(f"a seed is a whole number from 0 to 2**63 - 1, not {run.seed!r}")
     run.seed = int(run.seed)
-
-
-def _unused_folder(name: str) -> Path:
-    names = itertools.chain([name], (f"{name}.{number}" for number in itertools.count(2)))
-    return next(_RUNS / name for name in names if not os.path.lexists(_RUNS / name))
-
-
-def _latest_folder() -> Path:
-    checkpoints = list(_RUNS.glob(f"*/{record.CHECKPOINT}"))
-    if not checkpoints:
-        raise RunError(f"there is no run to resume in {_RUNS}/: name its folder")
-    return max(checkpoints, key=os.path.getmtime).parent
-
-
-def _refuse_used(folder: Path) -> None:
-    if folder.exists() and any(folder.iterdir()):
-        raise RunError(f"{folder} is not empty: resume the run in it, or choose another folder")
-
-
-@contextlib.contextmanager
-def _claim(folder: Path) -> Iterator[None]:
-    """Keeps a second process out of the folder. Even a kill releases the lock."""
-    import fcntl  # absent on Windows, where the missing emulator is the error to show
-
-    folder.mkdir(parents=True, exist_ok=True)
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise RunError(f"another process is playing in {folder}") from None
-        yield
-    finally:
-        os.close(handle)
 
 
 def _keep_start(folder: Path, state: bytes | None, battery: bytes | None) -> None:
