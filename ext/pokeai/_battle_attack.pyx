@@ -14,7 +14,7 @@ from pokeai._battle_state cimport (
 cdef int[13] ACCURACY_PERCENT = [33, 36, 43, 50, 60, 75, 100, 133, 166, 200, 233, 266, 300]
 
 
-cdef bint connects(Turn* t, int user, int target, const Move* move) noexcept nogil:
+cdef inline bint gets_through(Turn* t, int user, int target, const Move* move) noexcept nogil:
     """Whether a move gets past Protect, a hiding place and the accuracy check."""
     cdef const Active* own = active_of(t, user)
     cdef const Active* foe = active_of(t, target)
@@ -46,6 +46,14 @@ cdef bint connects(Turn* t, int user, int target, const Move* move) noexcept nog
     if item.use == Use.BRIGHT_POWDER:
         percent = percent * (100 - item.amount) // 100
     return chance(&t.dice, percent, 100)
+
+
+cdef bint connects(Turn* t, int user, int target, const Move* move) noexcept nogil:
+    if not gets_through(t, user, target, move):
+        return False
+    if move.traits & Trait.BLOCKABLE:
+        active_of(t, target).last_received = move.number
+    return True
 
 
 cdef int land(Turn* t, int target, int damage, bint spares) noexcept nogil:

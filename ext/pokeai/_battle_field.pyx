@@ -74,6 +74,7 @@ cdef void release_foes(Turn* t, int b, bint passing) noexcept nogil:
     if not passing:
         held |= Volatile.TRAPPED | Volatile.MARKED
     while foe < t.setup.n_battlers:
+        active_of(t, foe).last_received = 0
         if active_of(t, foe).volatiles & held:
             by_second = active_of(t, foe).by_second
             unlink(t, foe, held & (by_second if b >> 1 else ~by_second))

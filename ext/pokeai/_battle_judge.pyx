@@ -7,7 +7,8 @@ from pokeai._battle_damage cimport Strike, aim, damage_at
 from pokeai._battle_moves cimport move_in
 from pokeai._battle_state cimport (
     Ability, Active, Ailment, Effect, Health, Item, Kind, Member, Move, Result, Side, Stage, Target,
-    Use, Volatile, active_of, choice, health_of, index_of, member_of, side_of, stands, target_of)
+    Use, Volatile, active_of, choice, health_of, index_of, is_committed, kind_of, member_of,
+    side_of, stands, target_of)
 from pokeai._battle_turn cimport list_moves
 
 # What a run of stages is worth, in first stages: the later ones add less.
@@ -104,22 +105,25 @@ cdef inline double harm(const Turn* t, int b, uint16_t chosen) noexcept nogil:
     return taken * (move.accuracy or 100)
 
 
-cdef int predict_one(const Turn* t, int b, const Model* model, uint16_t* choices,
+cdef inline bint calls_for(const Turn* t, int b, const Item* item) noexcept nogil:
+    """When the cartridge's trainers reach for medicine."""
+    cdef int hp = health_of(t, b).hp, max_hp = member_of(t, b).max_hp
+    if item.use != Use.MEDICINE or not would_help(t, b, item, active_of(t, b).member):
+        return False
+    return not item.amount or hp < max_hp // 4 or max_hp - hp > item.amount
+
+
+cdef int predict_one(const Turn* t, int b, const Model* model, bint has_bag, uint16_t* choices,
                      double* odds) noexcept nogil:
-    cdef const Item* item
-    cdef int n, i, member, strongest = 0
+    cdef int n, i, strongest = 0
     cdef double most = 0, each, greed = model.greedy / (model.greedy + model.random)
     choices[0], odds[0] = choice(Kind.PASS, 0, 0), 1
     if not stands(t, b):
         return 1
-    member = active_of(t, b).member
-    if 4 * health_of(t, b).hp < member_of(t, b).max_hp and not active_of(t, b).locked_move:
-        for i in range(t.setup.bag_size[1]):
-            item = &t.tables.items[t.setup.bag[1][i]]
-            if side_of(t, b).bag[i] and item.use == Use.MEDICINE and item.amount:
-                if would_help(t, b, item, member):
-                    choices[0] = choice(Kind.ITEM, i, member - TEAM)
-                    return 1
+    for i in range(t.setup.bag_size[1] if has_bag and not is_committed(active_of(t, b)) else 0):
+        if side_of(t, b).bag[i] and calls_for(t, b, &t.tables.items[t.setup.bag[1][i]]):
+            choices[0] = choice(Kind.ITEM, i, active_of(t, b).member - TEAM)
+            return 1
     n = list_moves(t, b, choices)
     for i in range(n):
         odds[i] = (1 - greed) / n
@@ -134,11 +138,12 @@ cdef int predict_one(const Turn* t, int b, const Model* model, uint16_t* choices
 
 
 cdef int predict(const Turn* t, const Model* model, uint32_t* plans, double* odds) noexcept nogil:
-    """The plans of a foe that never switches, and heals when below a quarter of its HP."""
+    """The plans of a foe that never switches. In doubles, the first to want an item gets it."""
     cdef uint16_t[8] first, second
     cdef double[8] first_odds, second_odds
-    cdef int n_first = predict_one(t, 1, model, first, first_odds), i, j
-    cdef int n_second = predict_one(t, 3, model, second, second_odds)
+    cdef int n_first = predict_one(t, 1, model, True, first, first_odds), i, j
+    cdef bint has_bag = kind_of(first[0]) != Kind.ITEM
+    cdef int n_second = predict_one(t, 3, model, has_bag, second, second_odds)
     for i in range(n_first):
         for j in range(n_second):
             plans[i * n_second + j] = first[i] | <uint32_t>second[j] << 16

@@ -85,8 +85,9 @@ cdef inline int find_target(Turn* t, int user, int target, const Move* move) noe
     cdef int foe
     if move.effect in (Effect.COUNTER, Effect.MIRROR_COAT, Effect.BIDE):
         target = first_foe(user) + (2 if active_of(t, user).moment & Moment.HIT_BY_SECOND else 0)
-    elif move.target == Target.RANDOM and stands(t, target) and stands(t, target ^ 2):
-        target ^= 2 * one_of(&t.dice, 2)
+    elif move.target == Target.RANDOM or move.effect == Effect.STRUGGLE:
+        if stands(t, target) and stands(t, target ^ 2):
+            target ^= 2 * one_of(&t.dice, 2)
     for foe in range(first_foe(user), 4, 2):
         if active_of(t, foe).moment & Moment.CENTRE:
             return foe
@@ -162,8 +163,6 @@ cdef inline void reach(Turn* t, int user, int target, const Move* move,
         return
     if move.traits & Trait.SOUND and foe.ability == Ability.SOUNDPROOF:
         return
-    if move.traits & Trait.BLOCKABLE:
-        foe.last_received = move.number
     if move.effect == Effect.FUTURE_SIGHT:
         foresee(t, user, target, move)
     elif move.effect < Effect.AFFLICT:
@@ -227,6 +226,8 @@ cdef inline int pp_cost(const Turn* t, int user, int target, const Move* move) n
             else:
                 cost += foe == target or move.target >= Target.FOES
         foe += 2
+    if move.target == Target.OTHERS and stands(t, user ^ 2):
+        cost += active_of(t, user ^ 2).ability == Ability.PRESSURE
     return cost
 
 
@@ -250,6 +251,4 @@ cdef void use_move(Turn* t, int user, int slot, int target, bint pursuing) noexc
         own.last_move = move.number
     if move.effect != Effect.PROTECT and move.effect != Effect.ENDURE:
         own.protects = 0
-    if move.effect != Effect.FURY_CUTTER:
-        own.streak = 0
     perform(t, user, target, move, pursuing)

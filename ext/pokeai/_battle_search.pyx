@@ -345,8 +345,8 @@ cdef class Tree:
         cdef uint32_t best, reply
         cdef double most, value, draw = random_unit(seed)
         memset(self.table, 0, self.n_entries * sizeof(Entry))
-        if model.best < 1:  # planning against the likeliest reply alone is many times cheaper
-            self.model = Model(0, 1, 0)
+        # Planning against one mind, and only its likeliest reply, is many times cheaper.
+        self.model = Model(1, 0, 0) if draw < model.best else Model(0, 1, 0)
         for depth in range(1, MAX_DEPTH + 1):
             before = self.n_nodes
             self.begin_pass(depth, stop if depth > 1 else <int64_t>1 << 62, INFINITY)
@@ -367,9 +367,9 @@ cdef class Tree:
         self.model = model
         self.open(&node, state, 1, 0)
         for i in range(node.n_likely):
-            if draw > 0:
+            if draw >= model.best:
                 theirs[0] = node.likely[i]
-            draw -= node.odds[i]
+            draw -= (1 - model.best) * node.odds[i]
 
     def play_out(self, uint64_t seed, int64_t nodes_a_turn):
         """One battle to its end: the result, the turns taken and our members' HP."""

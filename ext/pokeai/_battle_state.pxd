@@ -318,6 +318,10 @@ cdef inline bint is_grounded(const Active* active) noexcept nogil:
     return not has_type(active, Type.FLYING) and active.ability != Ability.LEVITATE
 
 
+cdef inline bint is_committed(const Active* active) noexcept nogil:
+    return active.locked_move or active.volatiles & Volatile.RECHARGING
+
+
 cdef inline int slot_of(const Active* active, int move) noexcept nogil:
     """Where it keeps a move, or -1."""
     cdef int slot

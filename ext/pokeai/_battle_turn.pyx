@@ -10,17 +10,13 @@ from pokeai._battle_field cimport announce, is_trapped, read_sky, send_out, spee
 from pokeai._battle_moves cimport is_forbidden, move_in, use_move
 from pokeai._battle_state cimport (
     STRUGGLE_SLOT, TEAM, Active, Ailment, Effect, Item, Kind, Moment, Move, Result, State, Target,
-    Use, Volatile, active_of, bench_of, choice, first_foe, health_of, index_of, item_of, kind_of,
-    pp_of, side_of, slot_of, stands, target_of, uint8_t)
+    Use, Volatile, active_of, bench_of, choice, first_foe, health_of, index_of, is_committed,
+    item_of, kind_of, pp_of, side_of, slot_of, stands, target_of, uint8_t)
 from pokeai._battle_upkeep cimport end_turn, is_wiped_out
 
 cdef enum:
     BRACKET = 1 << 20  # more than any speed
     QUICK_CLAW_SPEED = BRACKET - 1
-
-
-cdef inline bint is_committed(const Active* active) noexcept nogil:
-    return active.locked_move or active.volatiles & Volatile.RECHARGING
 
 
 cdef int list_moves(const Turn* t, int b, uint16_t* choices) noexcept nogil:
@@ -229,7 +225,8 @@ cdef inline void act(Turn* t, int b) noexcept nogil:
     if kind == Kind.MOVE:
         use_move(t, b, index_of(chosen), aimed_at(b, chosen), False)
         return
-    active_of(t, b).protects = 0
+    active_of(t, b).protects = active_of(t, b).streak = 0
+    active_of(t, b).volatiles &= ~(Volatile.BONDED | Volatile.GRUDGING)
     if kind == Kind.SWITCH:
         switch(t, b, TEAM * (b & 1) + index_of(chosen))
     elif kind == Kind.ITEM:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pokeai.battle.checks import one_of
+from pokeai.battle.checks import one_of, whole
 from pokeai.battle.side import TEAM_SIZE
 from pokeai.errors import BattleError
 
@@ -43,6 +43,7 @@ class Weights:
     importance: Sequence[float] = ()  # scales each of our team's points; 1 where not given
 
     def __post_init__(self) -> None:
+        whole("the length of importance", len(self.importance), 0, TEAM_SIZE)
         importance = (*self.importance, *[1] * TEAM_SIZE)[:TEAM_SIZE]
         vars(self)["importance"] = importance
         for each in importance:
@@ -56,8 +57,8 @@ class Opponent:
     """A model of the opponent, as shares of three minds.
 
     `best` knows our choice and makes the reply that is worst for us. `greedy` uses its most
-    damaging move, and `random` any of its moves. Those two never switch by choice, and heal from
-    the bag when below a quarter of their HP.
+    damaging move, and `random` any of its moves. Those two never switch by choice, and use
+    medicine as the cartridge's trainers do: below a quarter of their HP, or if none is wasted.
     """
 
     best: float = 0

@@ -148,6 +148,8 @@ class Battle:
         (no critical hits). A branch less likely than `floor` is folded into its neighbour.
         """
         mode = ROLLS.index(one_of("rolls", rolls, ROLLS))
+        if not 0 <= floor <= 1:
+            raise BattleError(f"floor must be from 0 to 1, not {floor}")
         found = self._core.outcomes(*self._plans(ours, theirs), mode, floor, MAX_PATHS)
         if found is None:
             raise BattleError(
@@ -263,6 +265,8 @@ class Battle:
 
 def _led(team: Side | Iterable[Pokemon], n_out: int) -> Side:
     if isinstance(team, Side):
+        if len(team.active) < n_out:
+            raise BattleError("in doubles, a Side needs two Pokémon out")
         return team
     side = Side(list(team))
     able: Sequence[int] = [i for i, member in enumerate(side.team) if member.hp]

@@ -15,13 +15,13 @@ _APPLIED_LAST = {"Ice": "Fire", "Ghost": "Ghost"}
 
 APPROXIMATIONS = {
     "Bide": "In doubles it answers this turn's attacker, or else the first foe.",
-    "Conversion 2": "It reads the listed type of the last move aimed at the user, hit or miss.",
+    "Conversion 2": "It reads the listed type of the move that Mirror Move would copy.",
     "Doom Desire": "It lands 90% of the time, not 85%.",
     "Future Sight": "Its accuracy ignores stages.",
     "King's Rock": "It works with every attack that has no added effect of its own.",
     "Leppa Berry": "It ignores PP Ups.",
     "Mimic": "The copied move uses Mimic's PP.",
-    "Mirror Move": "It copies the last move aimed at the user that Protect could have blocked.",
+    "Mirror Move": "It copies only moves that Protect blocks, and forgets when either foe leaves.",
     "Secret Power": "Its added effect is always paralysis, as indoors.",
     "Sketch": "It works as Mimic does, so the copy is lost on switching out.",
     "Thief": "Foes can steal, as in link battles; the same goes for Covet and Trick.",

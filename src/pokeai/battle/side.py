@@ -85,7 +85,7 @@ class Active:
     perish: int = 0  # ends of turns left: one more than the count shown
     stockpile: int = 0
     protects: int = 0  # in a row
-    streak: int = 0  # Fury Cutters in a row
+    streak: int = 0  # Fury Cutters since the last miss
     lock_on: int = 0  # on this Pokémon
     charge: int = 0
     last_move: Move | str | int | None = None
@@ -104,6 +104,7 @@ class Active:
         form_side, form_index = wholes("form", self.form or (side, index), 2, 0, TEAM_SIZE - 1)
         whole("form's index", form_index, 0, len(teams[whole("form's side", form_side, 0, 1)]) - 1)
         form = teams[form_side][form_index]._member
+        whole("the number of an active Pokémon's moves", len(self.moves or ()), 0, 4)
         own = vars(self)
         packed: dict[str, Any] = {
             **{name: own[name] and whole(name, own[name], 0, n) for name, n in _LIMITS.items()},
