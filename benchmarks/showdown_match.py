@@ -6,6 +6,7 @@ python benchmarks/showdown_match.py --games 300
 import asyncio
 import json
 import time
+from collections import Counter
 
 import click
 import numpy as np
@@ -39,17 +40,24 @@ class Watched(SearchPlayer):
 
 
 async def play(player, rival, games):
-    for _ in (bar := trange(games, unit="game", disable=None)):
+    results = Counter()
+    for n in (bar := trange(games, unit="game", disable=None)):
         game = asyncio.create_task(player.battle_against(rival))
         while not game.done():
             n_moves = len(player.seconds)
             await asyncio.wait([game], timeout=HANG_SECONDS)
             if not game.done() and len(player.seconds) == n_moves:
-                raise click.ClickException(f"game {player.n_finished_battles + 1} hung")
-        bar.set_postfix(wins=player.n_won_battles)
+                raise click.ClickException(f"game {n + 1} hung")
+        results.update(
+            wins=player.n_won_battles, losses=player.n_lost_battles, ties=player.n_tied_battles
+        )
+        bar.set_postfix(results)
+        player.reset_battles()  # poke-env keeps them all, which slows the garbage collector
+        rival.reset_battles()
     for each in (player, rival):
         each.logger.setLevel("ERROR")  # closing is logged as a warning
         await each.ps_client.stop_listening()
+    return results
 
 
 @click.command(context_settings={"show_default": True})
@@ -63,13 +71,11 @@ def main(games, nodes):
             "battle_format": "gen3randombattle",
         }
         player = Watched(nodes=nodes, **options)
-        asyncio.run(play(player, SimpleHeuristicsPlayer(**options), games))
+        results = asyncio.run(play(player, SimpleHeuristicsPlayer(**options), games))
     times = np.percentile(1000 * np.array(player.seconds), [50, 99, 100]).round(1)
     result = {
-        "games": player.n_finished_battles,
-        "wins": player.n_won_battles,
-        "losses": player.n_lost_battles,
-        "ties": player.n_tied_battles,
+        "games": results.total(),
+        **results,
         "illegal_choices": player.n_refused,
         "moves": len(player.seconds),
         "nodes": nodes,

@@ -5,7 +5,7 @@ from typing import Any
 
 from pokeai.battle import Action, Analysis, Opponent, Weights, dex, search
 from pokeai.battle.checks import whole
-from pokeai.battle.tree import MAX_GUESSES, NO_LIMIT
+from pokeai.battle.tree import DEFAULT_WEIGHTS, MAX_GUESSES, NO_LIMIT
 from pokeai.errors import BattleError, PokeaiError
 from pokeai.showdown.positions import Positions
 from pokeai.showdown.view import Request, View, read_condition
@@ -19,8 +19,6 @@ except ModuleNotFoundError as error:
     ) from error
 
 DEFAULT_NODES = 100_000
-DEFAULT_OPPONENT = Opponent(greedy=1)
-DEFAULT_WEIGHTS = Weights()
 
 
 class SearchPlayer(Player):
@@ -35,7 +33,7 @@ class SearchPlayer(Player):
         *arguments: Any,
         nodes: int = DEFAULT_NODES,
         guesses: int = 4,
-        opponent: Opponent | str = DEFAULT_OPPONENT,
+        opponent: Opponent | str = "greedy",
         weights: Weights = DEFAULT_WEIGHTS,
         battle_format: str = "gen3randombattle",
         **options: Any,

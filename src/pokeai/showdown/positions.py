@@ -67,7 +67,7 @@ class Positions:
         form = (1, names[1].index(us.stay.form)) if us.stay.form else None
         extra: dict[str, Any] = {"passing": replacing and team[0].hp > 0}
         if form:
-            extra["moves"] = _move_names(entries[0]["moves"])
+            extra["moves"] = [read_move(move)[0] for move in _move_names(entries[0]["moves"])]
         ours = _side(us, team, 0, form, turn, **extra)
 
         form = (0, names[0].index(them.stay.form)) if them.stay.form else None
@@ -162,7 +162,7 @@ def _side(
     form: tuple[int, int] | None,
     turn: int,
     passing: bool = False,
-    moves: Sequence[str] = (),
+    moves: Sequence[dex.Move] = (),
 ) -> Side:
     stay, out = half.stay, team[index]
     effects, last = stay.effects, stay.last_move
@@ -174,7 +174,7 @@ def _side(
 
     volatiles = Volatile(sum(VOLATILES.get(effect, 0) for effect in effects))
     truant = (stay.ability or out.ability).name == "Truant"
-    volatiles |= Volatile.LOAFING * (truant and stay.moved == turn - 1)
+    volatiles |= Volatile.LOAFING * (truant and (turn - stay.arrived) % 2 == 0)
     volatiles |= Volatile.NEW * (stay.arrived >= turn - 1)
     volatiles |= Volatile.RECHARGING * stay.recharging | Volatile.PASSING * passing
     if stay.charging and last:

@@ -106,6 +106,7 @@ class View:
         self.weather_began: int | None = None  # None if it lasts
         self.sleep_clause = False
         self.n_events = 0
+        self._turn_over = False
 
     def foe_of(self, ident: str) -> Half:
         return self.halves["p2" if ident.startswith("p1") else "p1"]
@@ -118,7 +119,7 @@ class View:
         tags = dict(re.findall(r"^\[(\w+)\] ?(.*)", "\n".join(rest[1:]), re.MULTILINE))
         words = [*rest[:1], *(word for word in rest[1:] if not word.startswith("["))]
         if kind in ("switch", "drag"):
-            self._switch(*words[:3], passed="Baton Pass" in tags.get("from", ""))
+            self._switch(words[0], words[1], words[2], "Baton Pass" in tags.get("from", ""))
         elif kind in ("turn", "upkeep", "teamsize", "rule", "-weather", "-clearallboost"):
             self._see_field(kind, words, tags)
         elif kind in ("-sidestart", "-sideend"):
@@ -138,7 +139,7 @@ class View:
 
     def _switch(self, ident: str, details: str, condition: str, passed: bool) -> None:
         half, name = self.halves[ident[:2]], ident.partition(": ")[2]
-        old, half.stay = half.stay, Stay(name, self.turn)
+        old, half.stay = half.stay, Stay(name, self.turn + self._turn_over)
         if passed:
             half.stay.stages, half.stay.perish = old.stages, old.perish
             half.stay.substitute_hits = old.substitute_hits
@@ -152,7 +153,7 @@ class View:
     def _see_field(self, kind: str, words: list[str], tags: dict[str, str]) -> None:
         match kind:
             case "turn":
-                self.turn = int(words[0])
+                self.turn, self._turn_over = int(words[0]), False
             case "teamsize":
                 self.halves[words[0]].size = int(words[1])
             case "rule":
@@ -163,11 +164,17 @@ class View:
             case "-clearallboost":
                 for half in self.halves.values():
                     half.stay.stages = dict.fromkeys(STAGES, 0)
-            case "upkeep":  # Leftovers would have shown by now
+            case "upkeep":
+                self._turn_over = True
                 for half in self.halves.values():
-                    waited = max(half.stay.arrived, half.stay.worn) < self.turn
-                    if waited and 0 < half.out.health < 1 and not half.out.item_changed:
-                        half.out.lacks |= {_LEFTOVERS} - {half.out.first_item}
+                    self._end_turn(half.out, half.stay)
+
+    def _end_turn(self, who: Seen, stay: Stay) -> None:
+        if stay.moved < self.turn:
+            who.talked = 0
+        had_room_to_heal = 0 < who.health < 1 and max(stay.arrived, stay.worn) < self.turn
+        if had_room_to_heal and not (who.first_item or who.item_changed):
+            who.lacks.add(_LEFTOVERS)
 
     def _see_side(self, half: Half, condition: str, starts: bool) -> None:
         if condition == "spikes":
@@ -182,10 +189,9 @@ class View:
         if move.effect == "wish" and half.wished < self.turn - 1:
             half.wished = self.turn
         own = not stay.form and move.effect != "struggle" and "mimic" not in stay.effects
-        if source == "sleeptalk":
-            who.talked += 1
-            if own:
-                who.pp_used.setdefault(move, 0)
+        who.talked += who.status == "sleep" and move.effect in ("sleep_talk", "snore")
+        if source == "sleeptalk" and own:
+            who.pp_used.setdefault(move, 0)
         elif source in ("", "pursuit"):
             if own:
                 pressed = move.target != "user" and "Pressure" in foe.out.species.abilities
@@ -220,7 +226,6 @@ class View:
                     each.status = None
             case "cant" if words[0] == "slp":
                 who.slept += 1
-                who.talked *= half.stay.moved == self.turn - 1
 
     def _see_stay(
         self, kind: str, stay: Stay, foe: Half, words: list[str], tags: dict[str, str]
