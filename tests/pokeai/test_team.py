@@ -77,12 +77,12 @@ def test_a_basket_is_affordable_in_stock_and_needs_no_second_trip(money, stock, 
     change = money - sum(TABLES.item(item).price * count for item, count in bought.items())
     assert change >= 0
     assert bought.keys() <= stock
-    assert supplies.basket(wanted, stock, bought, change, TABLES) == ({}, False)
+    assert supplies.basket(wanted, stock, bought, change, TABLES) == ({}, set())
 
 
 def test_one_missing_potion_is_not_worth_a_trip():
     wanted = [Need((Item.POTION,), 4, is_worth_a_trip=True)]
-    for owned, expected in ((3, ({Item.POTION: 1}, False)), (1, ({Item.POTION: 3}, True))):
+    for owned, expected in ((3, ({Item.POTION: 1}, set())), (1, ({Item.POTION: 3}, {Item.POTION}))):
         bag = Counter({Item.POTION: owned})
         assert supplies.basket(wanted, [Item.POTION], bag, 9999, TABLES) == expected
 

@@ -46,7 +46,7 @@ class Item(enum.IntEnum):
 BALLS = (Item.ULTRA_BALL, Item.GREAT_BALL, Item.POKE_BALL, Item.PREMIER_BALL)
 REPELS = (Item.MAX_REPEL, Item.SUPER_REPEL, Item.REPEL)
 #: The HP that each restores, weakest first.
-POTIONS = {
+POTIONS: dict[int, int] = {
     Item.POTION: 20,
     Item.SUPER_POTION: 50,
     Item.SODA_POP: 60,

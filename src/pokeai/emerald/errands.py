@@ -1,7 +1,7 @@
 """The team's trips: to a Pokémon Center, a shop or a PC, and out to catch or to train."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property, partial
 
 from pokeai.emerald import pc, roster, supplies, targets, tiles
@@ -11,7 +11,7 @@ from pokeai.emerald.maps import Template
 from pokeai.emerald.menus import Menus
 from pokeai.emerald.pokemon import PARTY_SIZE, read_boxes
 from pokeai.emerald.shop import Shop
-from pokeai.emerald.supplies import Need
+from pokeai.emerald.supplies import Basket, Need
 from pokeai.emerald.tables import Encounter
 from pokeai.emerald.terrain import Terrain
 from pokeai.emerald.walker import Walker
@@ -34,22 +34,25 @@ class Errands:
         return is_in_reach
 
     def shop(self, walker: Walker, wanted: Collection[Need], within: int) -> None:
-        """Goes to each shop in reach that has enough of what is wanted."""
-        if self.basket(wanted, [item for need in wanted for item in need.kinds])[1]:
-            for _, stock in walker.marts_near(within):
-                if self.basket(wanted, stock)[1]:
-                    self.buy(walker, wanted, stock)
+        """Makes one list for all the shops in reach, so that the first does not take every coin."""
+        if not self.basket(wanted, [item for need in wanted for item in need.kinds]).urgent:
+            return
+        stocks = walker.marts_near(within)
+        items, urgent = self.basket(wanted, {item for stock in stocks for item in stock})
+        for stock in stocks:
+            if urgent.intersection(stock, items):
+                self.buy(walker, stock, {item: items.pop(item) for item in stock if item in items})
 
-    def basket(self, wanted: Collection[Need], stock: Collection[int]) -> tuple[Counter[int], bool]:
+    def basket(self, wanted: Collection[Need], stock: Collection[int]) -> Basket:
         money = read_money(self._menus.emulator)
         return supplies.basket(wanted, stock, self._care.bag, money, self._tables)
 
-    def buy(self, walker: Walker, wanted: Collection[Need], stock: list[int]) -> bool:
+    def buy(self, walker: Walker, stock: list[int], items: Mapping[int, int]) -> bool:
         """Goes to the clerk who has that stock, and says whether anything was bought."""
         walker.visit(targets.anyone(partial(_sells, stock)), settle=False)
         shop, before = Shop(self._menus), self._care.bag
-        for item, count in self.basket(wanted, shop.stock)[0].items():
-            shop.buy(item, count)
+        for item in shop.stock:
+            shop.buy(item, items.get(item, 0))
         self._menus.close()
         return self._care.bag != before
 

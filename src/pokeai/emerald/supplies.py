@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pokeai.emerald import roster
 from pokeai.emerald.bag import BALLS, CURES, POTIONS, REPELS, REVIVES, Item
@@ -17,6 +18,11 @@ class Need:
     kinds: tuple[int, ...]
     count: int
     is_worth_a_trip: bool = False
+
+
+class Basket(NamedTuple):
+    items: Counter[int]
+    urgent: set[int]  # those that justify going to a shop
 
 
 def potion_for(pokemon: Pokemon, bag: Counter[int]) -> int | None:
@@ -66,7 +72,7 @@ def arms(carrier: Pokemon, boosts: Collection[int]) -> Iterator[Need]:
 def league_needs(boosts: Collection[int]) -> Iterator[Need]:
     """In rounds, so that a thin purse buys some of everything."""
     for n in (1, 2, 3):
-        yield from (Need((item,), 4 * n, is_worth_a_trip=n < 3) for item in boosts)
+        yield from (Need((i,), (3 if i == Item.X_SPEED else 6) * n, True) for i in boosts)
         yield Need((Item.HYPER_POTION,), 4 * n, is_worth_a_trip=True)
         yield Need((Item.FULL_RESTORE,), 3 * n, is_worth_a_trip=True)
         yield Need(REVIVES, 2 * n, is_worth_a_trip=True)
@@ -83,9 +89,9 @@ def _potions_for(pokemon: Pokemon) -> tuple[int, ...]:
 
 def basket(
     wanted: Collection[Need], stock: Collection[int], bag: Counter[int], money: int, tables: Tables
-) -> tuple[Counter[int], bool]:
-    """What to buy of this stock, and whether that justifies going to the shop."""
-    bought, is_worth_a_trip = Counter[int](), False
+) -> Basket:
+    """What to buy of this stock."""
+    bought, urgent = Counter[int](), set()
     for need in wanted:
         item = next((kind for kind in need.kinds if kind in stock), None)
         if item is None:
@@ -95,5 +101,6 @@ def basket(
         if count > 0:
             bought[item] += count
             money -= count * tables.item(item).price
-            is_worth_a_trip |= need.is_worth_a_trip and 2 * count >= need.count
-    return bought, is_worth_a_trip
+            if need.is_worth_a_trip and 2 * bought[item] >= need.count:
+                urgent.add(item)
+    return Basket(bought, urgent)

@@ -30,7 +30,7 @@ _LEAGUE_SIZE = 5
 _MOST_LEVELS_AHEAD = 25  # of the foe's best: past that, training is not the answer
 # By badges. A loss costs half of an ever fuller purse, and the League will need the levels anyway.
 _GOOD_ODDS = (0.65, 0.7, 0.7, 0.8, 0.8, 0.85, 0.9, 0.9, 0.9)
-_GOOD_LEAGUE_ODDS = 0.5
+_GOOD_LEAGUE_ODDS = 0.4
 _WORTH_A_TRIP = 0.08  # what a shop's goods must add to the odds
 _MOST_HUNTS = 60
 _A_FEW_STEPS = 350  # frames
@@ -314,10 +314,10 @@ class Team:
     def _arm(self, walker: Walker, trainers: tuple[int, ...], chance: float) -> bool:
         """Goes to the nearest shop whose goods would bring the odds up to `chance`."""
         needs = [*supplies.arms(self._care.carrier, self._care.boosts())]
-        for _, stock in walker.marts_near(FAR):
-            basket, _ = self._errands.basket(needs, stock)
+        for stock in walker.marts_near(FAR):
+            basket = self._errands.basket(needs, stock).items
             if basket and self._chance(trainers, rested=True, bought=basket) >= chance:
-                return self._errands.buy(walker, needs, stock)
+                return self._errands.buy(walker, stock, basket)
         return False
 
     def _gain_level(self, walker: Walker, rivals: tuple[int, ...], why: str) -> bool:

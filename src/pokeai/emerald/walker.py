@@ -137,12 +137,13 @@ class Walker:
     def frames_to(self, place: int, within: int | None = None) -> int | None:
         return self.frames_until(targets.anywhere_in(place), within)
 
-    def marts_near(self, frames: int) -> list[tuple[int, list[int]]]:
-        """The frames to each clerk and what they sell, nearest first."""
+    def marts_near(self, frames: int) -> list[list[int]]:
+        """What each clerk sells, nearest first."""
         target = targets.anyone(lambda terrain, person: person.local_id in terrain.stocks)
-        found: dict[tuple[int, int], tuple[int, list[int]]] = {}
-        for cost, (terrain, _, _), aim in self.planner.matches(target, frames):
-            found.setdefault((terrain.place, aim.local_id), (cost, terrain.stocks[aim.local_id]))
+        found = {
+            (terrain.place, aim.local_id): terrain.stocks[aim.local_id]
+            for _, (terrain, _, _), aim in self.planner.matches(target, frames)
+        }
         return list(found.values())
 
     @property
