@@ -35,7 +35,7 @@ cdef enum Bound:
 
 DEPTH_LIMIT = MAX_DEPTH
 # Within one turn, an outcome rarer than this is folded into a likelier one.
-SINGLES_FLOOR, DOUBLES_FLOOR = 1 / 256, 1 / 32
+SINGLES_FLOOR, DOUBLES_FLOOR = 1.0 / 256, 1.0 / 32
 
 cdef struct Entry:
     uint64_t key
