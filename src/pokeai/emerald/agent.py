@@ -18,7 +18,7 @@ from pokeai.emulator import Button, Emulator
 from pokeai.errors import PokeaiError
 
 _BRACING_DISTANCE = 900  # frames short of a fight
-_FRAMES_PER_ATTEMPT = 2 * 60 * 3600  # two hours, which leaves room for training
+_FRAMES_PER_ATTEMPT = 60 * 3600  # an hour, besides any training
 _MAX_STALLS, _MAX_LOSSES = 8, 20  # for one goal
 
 
@@ -78,7 +78,7 @@ class Agent:
                 if losses[name] == _MAX_LOSSES:
                     raise self._stuck(name, f"blacked out {_MAX_LOSSES} times") from None
             except Overdue as error:
-                raise self._stuck(name, "two hours of play were not enough") from error
+                raise self._stuck(name, "an hour of play was not enough") from error
             except (Stalled, NoRoute) as error:
                 self._tell("stall", str(error))
                 stalls[name] += 1

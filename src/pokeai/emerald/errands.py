@@ -26,7 +26,7 @@ _WILD_BATTLE, _TRAINER_GREETING, _TRAINER_POKEMON, _STEP = 1100, 900, 750, 12
 class Errands:
     def __init__(self, menus: Menus, care: Care) -> None:
         self._menus, self._care, self._tables = menus, care, menus.tables
-        self._challenged: set[int] = set()
+        self._spent: set[Spot | int] = set()  # trainers tried, and grass where something went wrong
 
     def heal(self, walker: Walker, within: int) -> bool:
         if is_in_reach := walker.frames_until(targets.nurse(), within) is not None:
@@ -111,19 +111,19 @@ class Errands:
             team = self._tables.trainer(trainer).team
             # Half as much again from a trainer, and as much again in prize money.
             gain = 2 * sum(self._yield(member.species, member.level) for member in team)
-            if trainer not in self._challenged:
-                rates[trainer] = gain / (
-                    1.5 * frames + _TRAINER_GREETING + _TRAINER_POKEMON * len(team)
-                )
-        ranked = sorted(rates, key=lambda choice: -rates[choice])
+            rates[trainer] = gain / (
+                1.5 * frames + _TRAINER_GREETING + _TRAINER_POKEMON * len(team)
+            )
+        ranked = sorted((c for c in rates if c not in self._spent), key=lambda c: -rates[c])
         return next((c for c in ranked if isinstance(c, tuple) or is_safe(c)), None)
 
     def spar(self, walker: Walker, ground: Spot | int) -> None:
         """Has one battle."""
+        self._spent.add(ground)
         if isinstance(ground, tuple):
             walker.pace(*ground)
+            self._spent.remove(ground)
         else:
-            self._challenged.add(ground)  # once: some will not fight yet
             walker.fight(ground)
 
     def _yield(self, species: int, level: int) -> float:

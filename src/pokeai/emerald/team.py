@@ -326,7 +326,8 @@ class Team:
                 return False
             return self._chance((trainer,)) >= 0.95
 
-        level, ground = self._care.carrier.level, None
+        controls, level, ground = self.menus.controls, self._care.carrier.level, None
+        started = controls.emulator.frame
         self._tell("errand", f"training from level {level}, {why}")
         # Candy gives a whole level, so it is best kept for the dearest levels.
         if self.menus.field.badges == 8:
@@ -341,6 +342,8 @@ class Team:
             self._tactics.is_training = isinstance(ground, tuple)
             self._errands.spar(walker, ground)
             self._tactics.is_training = False
+        if controls.deadline:  # a level is progress, so its time does not count
+            controls.deadline += controls.emulator.frame - started
         self._care.study()
         self.menus.close()
         return True
