@@ -4,6 +4,7 @@ python benchmarks/showdown_match.py --games 300
 """
 
 import asyncio
+import gc
 import json
 import time
 from collections import Counter
@@ -11,6 +12,7 @@ from collections import Counter
 import click
 import numpy as np
 from poke_env import ServerConfiguration
+from poke_env.data import GenData
 from poke_env.player import SimpleHeuristicsPlayer
 from showdown_server import serve
 from tqdm import trange
@@ -65,6 +67,9 @@ async def play(player, rival, games):
 @click.option("--nodes", default=DEFAULT_NODES, type=click.IntRange(1), help="For each move.")
 def main(games, nodes):
     """Prints the result as one line of JSON. The first run installs the server with npm."""
+    # A full collection walks poke-env's tables, which would add 70 ms or more to some move.
+    GenData.from_gen(3)
+    gc.freeze()
     with serve() as address:
         options = {
             "server_configuration": ServerConfiguration(address, authentication_url=""),

@@ -55,8 +55,8 @@ class Stay:
     perish: int = 0
     toxic: int = 0
     protects: int = 0
+    talked_before: int = 0  # Seen.talked as this turn began
     last_move: Move | None = None
-    moved: int = -1
     worn: int = -1  # when it last lost HP to something other than an attack
     charging: bool = False
     recharging: bool = False
@@ -167,11 +167,9 @@ class View:
             case "upkeep":
                 self._turn_over = True
                 for half in self.halves.values():
-                    self._end_turn(half.out, half.stay)
+                    self._miss_leftovers(half.out, half.stay)
 
-    def _end_turn(self, who: Seen, stay: Stay) -> None:
-        if stay.moved < self.turn:
-            who.talked = 0
+    def _miss_leftovers(self, who: Seen, stay: Stay) -> None:
         had_room_to_heal = 0 < who.health < 1 and max(stay.arrived, stay.worn) < self.turn
         if had_room_to_heal and not (who.first_item or who.item_changed):
             who.lacks.add(_LEFTOVERS)
@@ -189,7 +187,8 @@ class View:
         if move.effect == "wish" and half.wished < self.turn - 1:
             half.wished = self.turn
         own = not stay.form and move.effect != "struggle" and "mimic" not in stay.effects
-        who.talked += who.status == "sleep" and move.effect in ("sleep_talk", "snore")
+        if who.status == "sleep" and move.effect in ("sleep_talk", "snore"):
+            who.talked = stay.talked_before + 1
         if source == "sleeptalk" and own:
             who.pp_used.setdefault(move, 0)
         elif source in ("", "pursuit"):
@@ -201,7 +200,7 @@ class View:
             stay.last_move = move
         if move.effect not in ("protect", "endure") or "still" in tags:
             stay.protects = 0
-        stay.moved, stay.charging = self.turn, False
+        stay.charging = False
         stay.effects.pop("destinybond", None)
 
     def _see_health(
@@ -226,6 +225,7 @@ class View:
                     each.status = None
             case "cant" if words[0] == "slp":
                 who.slept += 1
+                half.stay.talked_before, who.talked = who.talked, 0  # unless it talks again
 
     def _see_stay(
         self, kind: str, stay: Stay, foe: Half, words: list[str], tags: dict[str, str]
