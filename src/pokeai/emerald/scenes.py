@@ -1,6 +1,5 @@
 """Playing whatever has the screen, from the title to a cut-scene, until the player may walk."""
 
-import random
 from collections.abc import Callable, Sequence
 
 from pokeai.emerald import addresses
@@ -132,7 +131,7 @@ class Scenes:
     # saved game, and on the naming and options screens for a new one.
 
     def _leave_title(self) -> None:
-        self.controls.wait(random.Random(self._seed).randrange(120))
+        self.controls.wait(self._seed % 256)
         self._leave(Button.A, "the main menu")
 
     def _hurry_birch(self) -> None:

@@ -29,7 +29,7 @@ _OUTCOMES = {1: "won", 2: "lost", 3: "lost", 4: "ran", 7: "caught"}
 _LEAGUE_SIZE = 5
 _MOST_LEVELS_AHEAD = 25  # of the foe's best: past that, training is not the answer
 # By badges. A loss costs half of an ever fuller purse, and the League will need the levels anyway.
-_GOOD_ODDS = (0.65, 0.7, 0.7, 0.8, 0.8, 0.85, 0.9, 0.9, 0.9)
+_GOOD_ODDS = (0.6, 0.65, 0.65, 0.65, 0.6, 0.75, 0.85, 0.85, 0.85)
 _GOOD_LEAGUE_ODDS = 0.4
 _WORTH_A_TRIP = 0.08  # what a shop's goods must add to the odds
 _MOST_HUNTS = 60
