@@ -101,7 +101,7 @@ def test_preparing_teaches_a_good_tm_cures_and_puts_the_carrier_first(stage):
 
 def test_a_full_party_makes_room_and_catches_for_a_field_move(stage):
     stage.set_party(stage.pokemon(SWAMPERT, 40), *[stage.pokemon(MAGIKARP, 5)] * 5)
-    stage.give({ROCK_SMASH_HM: 1})
+    stage.give({ROCK_SMASH_HM: 1, Item.GREAT_BALL: 20})
     stage.prepare(FieldMove.ROCK_SMASH)
     assert FieldMove.ROCK_SMASH in stage.party()[5].moves
     assert [p.species for p in read_boxes(stage.emulator, stage.tables).values()] == [MAGIKARP]

@@ -31,6 +31,7 @@ _MOST_LEVELS_AHEAD = 25  # of the foe's best: past that, training is not the ans
 # By badges. A loss costs half of an ever fuller purse, and the League will need the levels anyway.
 _GOOD_ODDS = (0.6, 0.65, 0.65, 0.65, 0.6, 0.75, 0.85, 0.85, 0.85)
 _GOOD_LEAGUE_ODDS = 0.4
+_NURSING = 0.15  # what a helper's medicine adds in doubles, unseen by the engine
 _WORTH_A_TRIP = 0.08  # what a shop's goods must add to the odds
 _MOST_HUNTS = 60
 _A_FEW_STEPS = 350  # frames
@@ -298,8 +299,11 @@ class Team:
 
     def _train(self, walker: Walker, trainers: tuple[int, ...]) -> None:
         """Buys what betters the odds, or else gains a level, until they are good enough."""
-        badges = self.menus.field.badges
-        enough = _GOOD_ODDS[badges] if len(trainers) < _LEAGUE_SIZE else _GOOD_LEAGUE_ODDS
+        enough = _GOOD_ODDS[self.menus.field.badges]
+        if len(trainers) == _LEAGUE_SIZE:
+            enough = _GOOD_LEAGUE_ODDS
+        elif self.tables.trainer(trainers[0]).is_double:
+            enough -= _NURSING
         best_foe = max(foe.level for t in trainers for foe in self.tables.trainer(t).team)
         most = min(best_foe + _MOST_LEVELS_AHEAD, 100)
         while True:
