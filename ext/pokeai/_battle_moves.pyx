@@ -80,14 +80,19 @@ cdef inline bint can_act(Turn* t, int user, int slot, const Move* move) noexcept
     return not own.volatiles & Volatile.INFATUATED or chance(&t.dice, 1, 2)
 
 
+cdef inline int either_foe(Turn* t, int foe) noexcept nogil:
+    if stands(t, foe) and stands(t, foe ^ 2):
+        return foe ^ 2 * one_of(&t.dice, 2)
+    return foe
+
+
 cdef inline int find_target(Turn* t, int user, int target, const Move* move) noexcept nogil:
     """Whom a move for one target reaches, in doubles."""
     cdef int foe
     if move.effect in (Effect.COUNTER, Effect.MIRROR_COAT, Effect.BIDE):
         target = first_foe(user) + (2 if active_of(t, user).moment & Moment.HIT_BY_SECOND else 0)
     elif move.target == Target.RANDOM or move.effect == Effect.STRUGGLE:
-        if stands(t, target) and stands(t, target ^ 2):
-            target ^= 2 * one_of(&t.dice, 2)
+        target = either_foe(t, target)
     for foe in range(first_foe(user), 4, 2):
         if active_of(t, foe).moment & Moment.CENTRE:
             return foe
@@ -120,7 +125,7 @@ cdef int called_move(Turn* t, int user, int effect) noexcept nogil:
             options[n] = i
             n += can_be_called(&t.tables.moves[i], effect) != 0
     elif effect == Effect.ASSIST:
-        for i in range(4 * TEAM):
+        for i in range(4 * t.setup.team_size[user & 1]):
             member = TEAM * (user & 1) + i // 4
             options[n] = t.setup.members[member].moves[i % 4]
             n += member != own.member and can_be_called(&t.tables.moves[options[n]], effect) != 0
@@ -179,7 +184,7 @@ cdef void perform(Turn* t, int user, int target, const Move* move, bint pursuing
     if effect >= Effect.ASSIST:
         called = called_move(t, user, effect)
         if called:
-            perform(t, user, target, &t.tables.moves[called], False)
+            perform(t, user, either_foe(t, target), &t.tables.moves[called], False)
         return
     if effect >= Effect.BOOST:
         for b in range(t.setup.n_battlers if move.traits & Trait.SNATCHABLE else 0):

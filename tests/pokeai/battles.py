@@ -10,8 +10,6 @@ from pokeai.battle import Active, Battle, Pokemon, Side, dex
 from pokeai.battle.position import TERRAINS, WEATHERS
 
 STATS = ("hp", "atk", "def", "spa", "spd", "spe")
-STATUSES = {"slp": "sleep", "psn": "poison", "brn": "burn", "frz": "freeze", "par": "paralysis"}
-STATUSES |= {"tox": "toxic"}
 
 
 def member(row):

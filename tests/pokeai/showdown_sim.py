@@ -2,7 +2,7 @@
 
 npm install --prefix FOLDER @pkmn/sim@0.10.11 @pkmn/randoms@0.10.6
 NODE_PATH=FOLDER/node_modules python -m tests.pokeai.showdown_sim random 10000
-NODE_PATH=FOLDER/node_modules python -m tests.pokeai.showdown_sim random 100 --replays 300
+NODE_PATH=FOLDER/node_modules python -m tests.pokeai.showdown_sim random 100 --replays 200
 """
 
 import json
@@ -16,39 +16,27 @@ import click
 from pokeai._battle_position import unpack
 from pokeai.battle import Active, Battle, Pokemon, Side, Stages, Volatile, dex
 from pokeai.battle.position import MAX_PATHS, ROLLS
-from tests.pokeai.battles import STATS, STATUSES
+from pokeai.showdown.positions import SCREENS, VOLATILES, WEATHERS
+from pokeai.showdown.view import STAGES, STATUSES
+from tests.pokeai.battles import STATS
 
 SURPRISING = 3.3  # standard deviations: by chance, one position in 2,000
 ALL_ROLLS = ROLLS.index("all")
-WEATHERS = {"": None, "raindance": "rain", "sunnyday": "sun", "sandstorm": "sand", "hail": "hail"}
-SCREENS = {"reflect": "reflect", "lightscreen": "light_screen", "safeguard": "safeguard"}
-SCREENS |= {"mist": "mist"}
-VOLATILES = {
-    "leechseed": Volatile.SEEDED,
-    "trapped": Volatile.TRAPPED,
-    "attract": Volatile.INFATUATED,
-    "focusenergy": Volatile.FOCUSED,
-    "curse": Volatile.CURSED,
-    "nightmare": Volatile.HAUNTED,
-    "ingrain": Volatile.ROOTED,
-    "foresight": Volatile.IDENTIFIED,
+ALL_VOLATILES = VOLATILES | {
     "minimize": Volatile.MINIMIZED,
     "defensecurl": Volatile.CURLED,
     "fly": Volatile.AIRBORNE,
     "bounce": Volatile.AIRBORNE,
     "dig": Volatile.BURIED,
     "dive": Volatile.SUBMERGED,
-    "torment": Volatile.TORMENTED,
-    "flashfire": Volatile.FIRED_UP,
     "mudsport": Volatile.MUDDY,
     "watersport": Volatile.SOAKED,
     "rage": Volatile.RAGING,
-    "destinybond": Volatile.BONDED,
     "grudge": Volatile.GRUDGING,
     "imprison": Volatile.IMPRISONING,
     "mustrecharge": Volatile.RECHARGING,
 }
-COMPARED = sum(set(VOLATILES.values()))
+COMPARED = sum(set(ALL_VOLATILES.values()))
 COUNTERS = {
     "confusion": ("confusion", "time"),
     "substitute": ("substitute", "hp"),
@@ -115,7 +103,7 @@ def read_active(facts, side, picture):
     states, moves = facts["volatiles"], [move for move, _ in facts["moves"]]
     foes = picture["sides"][1 - side]["active"]
     own = picture["sides"][side]["team"][facts["index"]]
-    flags = {flag: states[name] for name, flag in VOLATILES.items() if name in states}
+    flags = {flag: states[name] for name, flag in ALL_VOLATILES.items() if name in states}
     forms = {
         member["species"]: (i, index)
         for i in (side, 1 - side)
@@ -125,7 +113,7 @@ def read_active(facts, side, picture):
     disabled = states.get("disable", {}).get("move")
     return Active(
         facts["index"],
-        stages=Stages(*(facts["boosts"][stat] for stat in (*STATS[1:], "accuracy", "evasion"))),
+        stages=Stages(*(facts["boosts"][stat] for stat in STAGES)),
         volatiles=sum(flags)
         + Volatile.LOAFING * (facts["loafing"] and facts["ability"] == "truant")
         + Volatile.PASSING * facts["passing"]
@@ -176,7 +164,7 @@ def read_battle(picture):
             )
         )
     return Battle(
-        *sides, weather=WEATHERS[picture["weather"]], weather_turns=picture["weather_turns"]
+        *sides, weather=WEATHERS.get(picture["weather"]), weather_turns=picture["weather_turns"]
     )
 
 

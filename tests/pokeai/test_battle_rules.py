@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -174,6 +175,12 @@ def test_damage_in_doubles(move, screen, partner_hp, top_roll):
     assert battle.damage(move)[-1] == top_roll
 
 
+def test_a_spread_move_stays_halved_after_it_fells_its_first_target():
+    battle = Battle(pair(mew("Surf"), mew()), pair(mew(hp=1), mew()))
+    _, after = battle.outcomes("Surf", "Splash", "average")[0]
+    assert [member.hp for member in after.theirs.team] == [0, 200 - 20]
+
+
 def test_two_trainers_keep_to_their_own_teams():
     theirs = Side([mew(hp=0), mew(), mew(), mew()], [Active(0), Active(2)], split=2)
     battle = Battle(pair(mew(), mew()), theirs)
@@ -187,9 +194,12 @@ def test_pressure_charges_for_each_pokemon_that_a_move_is_aimed_at():
     assert after.ours.team[0].pp == (10 - 4, 5 - 1)
 
 
-def test_struggle_picks_either_foe():
-    battle = Battle(pair(mew(pp=[0]), mew()), pair(mew(), mew()))
-    hurt = odds(battle, "Struggle", "Splash", lambda after: after.theirs.team[0].hp < 200)
+@pytest.mark.parametrize(("move", "pp"), [("Struggle", 0), ("Assist", 1)])
+def test_struggle_and_called_moves_pick_either_foe(move, pp):
+    battle = Battle(pair(mew("Assist", pp=[pp]), mew("Pound")), pair(mew(), mew()))
+    ours = battle.actions()[0]  # the partner aims at the first foe
+    assert ours.name == move
+    hurt = odds(battle, ours, "Splash", lambda after: after.theirs.team[1].hp < 200)
     assert hurt == {True: 0.5, False: 0.5}
 
 
@@ -261,6 +271,8 @@ def test_no_move_but_splash_always_does_nothing():
     assert inert == ["Splash"]
 
 
-def test_approximations_are_named_as_the_dex_spells_them():
+def test_approximations_are_in_the_manual_and_named_as_the_dex_spells_them():
+    page = Path(__file__).parents[2].joinpath("docs/battle-engine.md").read_text(encoding="utf-8")
+    assert "".join(f"| {name} | {text} |\n" for name, text in APPROXIMATIONS.items()) in page
     for name in filter(lambda name: name[0].isupper(), APPROXIMATIONS):
         assert str(dex.MOVES.get(name) or dex.ITEMS[name]) == name

@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 from pokeai.battle import Active, Battle, Pokemon, Side, Stages, Volatile
-from tests.pokeai.battles import STATS, STATUSES
+from pokeai.showdown.view import STATUSES
+from tests.pokeai.battles import STATS
 
 WEATHERS = {None: None, "Rain": "rain", "Sun": "sun", "Sand": "sand", "Hail": "hail"}
 
