@@ -104,7 +104,7 @@ def test_a_cracked_floor_drops_to_the_map_that_the_script_names():
 def test_fly_goes_only_to_towns_already_visited_and_only_from_outdoors():
     def flight(flags, is_outdoors):
         atlas = on(".", is_outdoors=is_outdoors).draw(Place.OLDALE_TOWN, "..")
-        atlas.landings = {Place.OLDALE_TOWN: (1, 0)}
+        atlas.landings = {Place.OLDALE_TOWN: [(1, 0)]}
         return route(atlas, (0, 0), (1, 0), [FieldMove.FLY], Saved(flags), Place.OLDALE_TOWN)
 
     assert flight({0x870}, True) == [(Act.FLY, (1, 0))]
@@ -176,6 +176,6 @@ def test_the_maps_of_the_real_game(rom):
     assert town.connections == [Connection(Direction.UP, 0, Place.ROUTE101)]
     assert Warp((7, 16), Place.LITTLEROOT_TOWN_PROFESSOR_BIRCHS_LAB, 0) in town.warps
     assert (atlas[Place.ROUTE101].grass_rate, atlas[Place.ROUTE105].water_rate) == (20, 4)
-    assert atlas.landings[Place.RUSTBORO_CITY] == (16, 39)
+    assert atlas.landings[Place.RUSTBORO_CITY] == [(16, 39)]
     for place in Place:
         assert planner(atlas, place, (0, 0), list(FieldMove)).start[0].grid

@@ -73,9 +73,9 @@ class Care:
             if not pokemon.hp and not pokemon.is_egg and self.bag[Item.REVIVE] > keep:
                 self._menus.use(Item.REVIVE, slot)
 
-    def restore_pp(self) -> None:
+    def restore_pp(self, most: int = 8) -> None:
         """Uses Ethers and Elixirs where little of them goes to waste."""
-        for _ in range(8):
+        for _ in range(most):
             used = {i: full - left for i, (left, full) in self.attack_pp(self.carrier).items()}
             slot = max(used, key=used.__getitem__)
             kinds = ETHERS[::-1] if self.stamina() < 0.45 else ETHERS[:2]

@@ -1,6 +1,7 @@
 """Hoenn as the ROM describes it: each map's tiles, warps, people, triggers and neighbours."""
 
 import struct
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -61,6 +62,7 @@ class Sign(NamedTuple):
 
 class HiddenItem(NamedTuple):
     tile: Tile
+    elevation: int
     item: int
     flag: int
 
@@ -189,10 +191,12 @@ class Atlas:
         return self._layouts[number]
 
     @cached_property
-    def landings(self) -> dict[int, Tile]:
-        """Where Fly sets the player down in each town."""
-        spots = list(self.table("BBhhxx", addresses.HEAL_LOCATIONS, _N_HEAL_LOCATIONS))
-        return {index: (x, y) for group, index, x, y in reversed(spots) if group == 0}
+    def landings(self) -> dict[int, list[Tile]]:
+        """Where Fly may set the player down in each town."""
+        spots = defaultdict(list)
+        for group, index, x, y in self.table("BBhhxx", addresses.HEAL_LOCATIONS, _N_HEAL_LOCATIONS):
+            spots[group << 8 | index].append((x, y))
+        return dict(spots)
 
     @cached_property
     def _encounter_rates(self) -> dict[int, list[int]]:
@@ -214,7 +218,7 @@ class Atlas:
             "4B4I", events
         )
         n_links, links = self.unpack("II", links) if links else (0, 0)
-        sign_rows = list(self.table("hhxBxxI", signs, n_signs))
+        sign_rows = list(self.table("hhBBxxI", signs, n_signs))
         grass_rate, water_rate = self._encounter_rates.get(place, (0, 0))
         moments = {}
         while self.rom[scripts - ROM]:
@@ -236,10 +240,12 @@ class Atlas:
                 for x, y, var, value, script in self.table("hhxxHHxxI", triggers, n_triggers)
                 if var and script
             ],
-            signs=[Sign((x, y), script) for x, y, sort, script in sign_rows if sort < 5 and script],
+            signs=[
+                Sign((x, y), script) for x, y, _, sort, script in sign_rows if sort < 5 and script
+            ],
             hidden_items=[
-                HiddenItem((x, y), data & 0xFFFF, _FIRST_HIDDEN_ITEM_FLAG + (data >> 16))
-                for x, y, sort, data in sign_rows
+                HiddenItem((x, y), level, data & 0xFFFF, _FIRST_HIDDEN_ITEM_FLAG + (data >> 16))
+                for x, y, level, sort, data in sign_rows
                 if sort == _HIDDEN_ITEM
             ],
             connections=[

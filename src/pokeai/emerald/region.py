@@ -15,7 +15,7 @@ from pokeai.emerald.terrain import ROCK, STEP, Terrain
 
 SURFING = 16  # a level of its own, beside the elevations
 _WARP, _FIELD_MOVE, _FLIGHT = 100, 300, 750
-_FIRST_VISIT_FLAG = 0x86F
+_FIRST_VISIT_FLAG, _SEEN_LEAGUE = 0x86F, 0x8B4
 # In the order of their flags, and of their sections of the region map.
 _TOWNS = (*range(Place.LITTLEROOT_TOWN, Place.ROUTE101), *range(Place.LITTLEROOT_TOWN))
 _LONGEST_CURRENT = 400
@@ -123,10 +123,10 @@ class Region:
         """The moves that are open anywhere out of doors."""
         if FieldMove.FLY in self.abilities:
             for i, town in enumerate(_TOWNS):
-                if self.facts.flag(_FIRST_VISIT_FLAG + i) and (
-                    spot := self.spot(town, self.atlas.landings[town])
-                ):
-                    yield _FLIGHT, Act.FLY, i, spot
+                if self.facts.flag(_FIRST_VISIT_FLAG + i):
+                    at_league = town == Place.EVER_GRANDE_CITY and self.facts.flag(_SEEN_LEAGUE)
+                    if spot := self.spot(town, self.atlas.landings[town][at_league]):
+                        yield _FLIGHT, Act.FLY, i, spot
 
     def moves(self, spot: Spot) -> list[Move]:
         terrain, tile, level = spot

@@ -65,7 +65,7 @@ def item(numbers: Collection[int]) -> Target:
         aims = dict(balls(terrain))
         for hidden in terrain.map.hidden_items:
             if hidden.item in numbers and not terrain.state.flag(hidden.flag):
-                aims |= _facing(terrain, hidden.tile)
+                aims |= _facing(terrain, hidden.tile, hidden.elevation)
         return aims
 
     return target
@@ -92,5 +92,5 @@ def wilds(place: int, behaviours: Collection[int]) -> Target:
     return _on(place, target)
 
 
-def _facing(terrain: Terrain, tile: Tile) -> dict[Tile, Aim]:
-    return {stand: Aim(facing) for stand, facing in terrain.beside(tile).items()}
+def _facing(terrain: Terrain, tile: Tile, elevation: int = tiles.ANY_LEVEL) -> dict[Tile, Aim]:
+    return {stand: Aim(facing) for stand, facing in terrain.beside(tile, elevation).items()}

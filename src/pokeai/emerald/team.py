@@ -63,6 +63,7 @@ class Team:
         self._fighter = Fighter(self.menus, policy or self._tactics, hits.watch)
         self._tell = on_event
         self._goal, self._losses = "", Counter[str]()
+        self._dropped: set[tuple[str, str]] = set()
         self._least_level = 0  # raised by each loss, and further by each one for the same goal
 
     def handle(self) -> bool:
@@ -102,10 +103,11 @@ class Team:
             self.menus.close()
             for move in goal.moves:
                 self._learn_field_move(walker, move)
-            if self._care.machine_for(FieldMove.FLY):
-                self._learn_field_move(walker, FieldMove.FLY)
-            self._gather(walker)
-            self._shop(walker, NEAR)
+            self._try("fly", lambda: self._learn_field_move(walker, FieldMove.FLY))
+            self._try("gather", lambda: self._gather(walker))
+            self._try("shop", lambda: self._shop(walker, NEAR))
+            if self._care.stamina() < 0.55:
+                self._errands.heal(walker, NEAR)
             while self._care.carrier.level < self._least_level:
                 if not self._gain_level(walker, goal.trainers, "after a loss"):
                     break
@@ -116,7 +118,7 @@ class Team:
         if not self.menus.party():
             return
         with self._on_errands(walker):
-            self._gather(walker)
+            self._try("gather", lambda: self._gather(walker))
             self._recover(walker)
             self._repel(walker)
 
@@ -167,6 +169,8 @@ class Team:
         def first_aid() -> None:
             on_pause()
             self._care.mend(0.4)
+            if self._care.stamina() < 0.05:
+                self._care.restore_pp(most=1)
             self._care.lead_with_carrier()
             self._repel(walker)
 
@@ -178,6 +182,13 @@ class Team:
         finally:
             walker.on_pause = on_pause
             self._tactics.is_training = self._tactics.is_hunting = False
+
+    def _try(self, name: str, errand: Callable[[], None]) -> None:
+        """An errand that can be done without is dropped, until the next goal, once it fails."""
+        if (self._goal, name) not in self._dropped:
+            self._dropped.add((self._goal, name))
+            errand()
+            self._dropped.remove((self._goal, name))
 
     # Keeping fit
 
