@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from pokeai.emerald import maps, scripts, targets
 from pokeai.emerald.field import FIRST_TRAINER_FLAG, Direction
-from pokeai.emerald.maps import Atlas, Connection, Template, Trigger, Warp
+from pokeai.emerald.maps import Atlas, Connection, HiddenItem, Template, Trigger, Warp
 from pokeai.emerald.places import Place
 from pokeai.emerald.region import Act
 from pokeai.emerald.routes import Aim, NoRoute
@@ -109,6 +109,19 @@ def test_fly_goes_only_to_towns_already_visited_and_only_from_outdoors():
 
     assert flight({0x870}, True) == [(Act.FLY, (1, 0))]
     assert flight({0x870}, False) is flight(set(), True) is None
+
+
+def test_fly_lands_at_the_league_once_it_has_been_seen():
+    atlas = on(".", is_outdoors=True).draw(Place.EVER_GRANDE_CITY, ".#.")
+    atlas.landings = {Place.EVER_GRANDE_CITY: [(0, 0), (2, 0)]}
+    for flags, steps in (({0x87E}, None), ({0x87E, 0x8B4}, [(Act.FLY, (2, 0))])):
+        saved = Saved(flags)
+        assert route(atlas, (0, 0), (2, 0), [FieldMove.FLY], saved, Place.EVER_GRANDE_CITY) == steps
+
+
+def test_an_item_hidden_ashore_cannot_be_taken_from_the_water():
+    atlas = on("~..", hidden_items=[HiddenItem((1, 0), 3, item=36, flag=582)])
+    assert list(targets.item([36])(planner(atlas, A, (2, 0)).start[0])) == [(2, 0)]
 
 
 def test_grass_is_worth_a_short_detour_where_pokemon_live():
