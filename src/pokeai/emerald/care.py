@@ -78,9 +78,10 @@ class Care:
         for _ in range(most):
             used = {i: full - left for i, (left, full) in self.attack_pp(self.carrier).items()}
             slot = max(used, key=used.__getitem__)
-            kinds = ETHERS[::-1] if self.stamina() < 0.45 else ETHERS[:2]
-            item = supplies.first_owned(kinds, self.bag)
-            if item is None or used[slot] < 7:
+            kinds = ETHERS[:2] if used[slot] >= 7 else ()
+            if sum(used.values()) >= 18:
+                kinds = ETHERS[2:] + kinds
+            if not (item := supplies.first_owned(kinds, self.bag)):
                 return
             self._menus.use(item, self.slot, slot)
 

@@ -71,9 +71,9 @@ def arms(carrier: Pokemon, boosts: Collection[int]) -> Iterator[Need]:
 
 def league_needs(boosts: Collection[int]) -> Iterator[Need]:
     """In rounds, so that a thin purse buys some of everything."""
-    for n in (1, 2, 3):
-        yield from (Need((i,), (3 if i == Item.X_SPEED else 6) * n, True) for i in boosts)
-        yield Need((Item.HYPER_POTION,), 4 * n, is_worth_a_trip=True)
+    for n in range(1, 5):
+        yield from (Need((i,), (3 if i == Item.X_SPEED else 6) * min(n, 3), True) for i in boosts)
+        yield Need((Item.HYPER_POTION,), 5 * n, is_worth_a_trip=True)
         yield Need((Item.FULL_RESTORE,), 3 * n, is_worth_a_trip=True)
         yield Need(REVIVES, 2 * n, is_worth_a_trip=True)
         yield Need((Item.FULL_HEAL,), 2 * n)
