@@ -78,9 +78,9 @@ class Care:
         for _ in range(most):
             used = {i: full - left for i, (left, full) in self.attack_pp(self.carrier).items()}
             slot = max(used, key=used.__getitem__)
-            kinds = ETHERS[:2] if used[slot] >= 7 else ()
+            kinds = list(ETHERS[:2]) if used[slot] >= 7 else []
             if sum(used.values()) >= 18:
-                kinds = ETHERS[2:] + kinds
+                kinds[:0] = ETHERS[2:]
             if not (item := supplies.first_owned(kinds, self.bag)):
                 return
             self._menus.use(item, self.slot, slot)
