@@ -41,7 +41,8 @@ cdef enum:
 
     # A wary run stands for the least lucky that the game might make. Its train is a 32nd lighter,
     # so it has more drag, and brakes bite a 32nd sooner. Whatever slows a train in large bites,
-    # one a tick, takes one bite more. And it may not crawl uphill.
+    # one a tick, takes one bite more. It leaves each chain at the lowest speed that it could.
+    # And it may not crawl uphill.
     WARY_SHIFT = 5
     WARY_CLIMBING_SPEED = 1 << 15
 
@@ -199,6 +200,11 @@ cdef inline void take_the_worst(Train* train, int previous_index) noexcept nogil
             train.velocity -= train.velocity >> 5
 
 
+cdef inline int32_t weakest_push(const Train* train, int32_t chain_speed) noexcept nogil:
+    """A chain pushes in jerks, so a train may leave it a tick's drift short of its speed."""
+    return min(CHAIN_PUSH, chain_speed + train.acceleration - train.velocity)
+
+
 cdef inline bint at_the_stop(const Train* train) noexcept nogil:
     return train.front.marks & PLATFORM_END and progress(train) >= STOP_HOP
 
@@ -351,7 +357,8 @@ cdef class Simulator:
                 take_the_worst(&train, front.index)
             front = train.front
             if train.marks & ON_CHAIN and state != ARRIVING and train.velocity <= self.chain_speed:
-                train.acceleration = CHAIN_PUSH
+                train.acceleration = (weakest_push(&train, self.chain_speed) if trial.wary
+                                      else CHAIN_PUSH)
             if run.n_ticks < trial.trace_size:
                 trial.trace[run.n_ticks] = Tick(
                     front.index, front.z + front.stretch.height, train.velocity, meter.vertical_g,

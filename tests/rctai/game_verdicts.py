@@ -1,7 +1,8 @@
 """Designs with what OpenRCT2 0.4.21 made of them.
 
 ridden/ holds generated coasters and edits of them. Its verdicts.jsonl is the game's side of
-`rctai verify . --direction all --json`, run in that folder.
+`rctai verify . --direction all --json`, run in that folder. The ride that stalls by the jerk of a
+chain does so on its second lap, so its line is from `--laps 3`.
 """
 
 import json

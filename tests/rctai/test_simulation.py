@@ -22,7 +22,11 @@ STATION = ["begin_station", *["middle_station"] * 3, "end_station"]
 TURN_ROUND = ["left_quarter_turn5_tiles"] * 2
 # The simulation is not exact to the tick, so a train that barely makes a hill can go either way.
 # Nor does it run the other trains. In both cases it is the proof that has to say no.
-LEFT_TO_THE_PROOF = {"stalls_after_splash_facing_2.td6", "bumps_under_its_station.td6"}
+LEFT_TO_THE_PROOF = {
+    "stalls_after_splash_facing_2.td6",
+    "bumps_under_its_station.td6",
+    "stalls_by_the_jerk_of_a_chain.td6",
+}
 
 
 def climb(n, chain=""):
