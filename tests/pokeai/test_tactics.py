@@ -102,3 +102,10 @@ def test_steven_is_not_counted_on_for_medicine(choose):
     foes, kind = [pokemon("Xatu", 35, "Psychic")] * 2, Kind.TRAINER | Kind.DOUBLE | Kind.PARTNER
     beside = situation(party, foes, kind, {Item.HYPER_POTION: 5}, [0, 3])
     assert choose(beside) == Use(Item.HYPER_POTION, 0)
+
+
+def test_a_helping_hand_adds_half():
+    plain = situation([SWAMPERT], [HELPER])
+    helped = replace(plain, battlers=(replace(plain.active, is_helped=True), plain.battlers[1]))
+    without, with_help = (Translation(s, TABLES).battle.damage("Surf")[-1] for s in (plain, helped))
+    assert with_help == pytest.approx(1.5 * without, abs=1.5)

@@ -36,6 +36,7 @@ class Battler:
     counters: bytes  # the game's DisableStruct
     last_move: int
     locked_move: int
+    is_helped: bool = False  # by Helping Hand, this turn
 
 
 @dataclass(frozen=True)
@@ -186,4 +187,5 @@ def _read_battler(emulator: Emulator, position: int, team: list[Pokemon | None])
         counters=emulator.read(at.BATTLER_COUNTERS + 28 * position, 28),
         last_move=emulator.u16(at.BATTLER_LAST_MOVES + 2 * position),
         locked_move=emulator.u16(at.BATTLER_LOCKED_MOVES + 2 * position),
+        is_helped=bool(emulator.u8(at.BATTLER_PROTECTIONS + 16 * position) & 8),
     )

@@ -46,6 +46,7 @@ _LINGERING_BITS = {
     1 << 18: Volatile.SUBMERGED,
 }
 _MID_MOVE, _SUBSTITUTE, _PERISHING, _CHARGED = 1 << 12, 1 << 24, 1 << 5, 1 << 9
+_HELPED = 1 << 4  # among the engine's notes on a turn
 NOBODY = engine.Pokemon("Ditto", ["Transform"], hp=0)
 _ENGINE_ORDER = (0, 1, 2, 4, 5, 3)  # it puts Speed last
 
@@ -175,4 +176,5 @@ def _active(index: int, battler: Battler) -> engine.Active:
         last_move=last_move,
         locked_move=battler.locked_move if is_locked else None,
         lock=turns_locked if is_locked else 0,
+        moment=_HELPED * battler.is_helped,
     )
