@@ -19,7 +19,7 @@ from pokeai.errors import PokeaiError
 
 _BRACING_DISTANCE = 900  # frames short of a fight
 _FRAMES_PER_ATTEMPT = 60 * 3600  # an hour, besides any training
-_MAX_STALLS, _MAX_LOSSES = 8, 20  # for one goal
+_MAX_STALLS, _MAX_LOSSES = 20, 20  # for one goal
 
 
 class Stuck(PokeaiError):
