@@ -42,6 +42,7 @@ class Scenes:
         self._handle, self._starter, self._seed = handle, STARTERS.index(starter), seed
         #: How often `handle` has played something.
         self.n_handled = 0
+        self._settled_at = -1
         self._screens = {
             addresses.INTRO_SCREEN: lambda: controls.tap(Button.A),
             addresses.TITLE_SCREEN: self._leave_title,
@@ -60,6 +61,8 @@ class Scenes:
         first row, which is YES.
         """
         controls, field, memory = self.controls, self.field, self._memory
+        if memory.frame == self._settled_at and field.is_free:
+            return False  # and the routes worked out on this frame still hold
         to_give = list(answers)
         calm, interrupted, blacked_out = 0, False, False
         started = prompted = memory.frame
@@ -87,6 +90,7 @@ class Scenes:
                 controls.tap(Button.B)
             else:
                 controls.wait(2)
+        self._settled_at = memory.frame
         if blacked_out:
             raise BlackedOut
         return interrupted
