@@ -43,6 +43,9 @@ def design_coaster(brief: Brief, model: Model, seed: int, number: int) -> Design
     found = designer.first_success(N_RUNGS)
     if found is None:
         raise BriefError(_explain_failure(brief, model))
+    if 2 * len(found.body) < found.attempt.limits.max_pieces:  # the beam may have boxed itself in
+        second = designer.first_success(1)
+        found = second if second and second.excitement > found.excitement else found
     if brief.effort:
         annealing = brief.effort * STYLES[brief.style].annealing
         found = designer.annealed(designer.best_of_many(found, brief.effort - annealing), annealing)

@@ -18,6 +18,7 @@ RULES = rules_of(WOODEN)
 LIFT_SPEED = RULES.lift_speeds[0]
 LOOPS = frozenset(p.id for p in PIECES if "normal_to_inversion" in p.traits)
 HELICES = frozenset(p.id for p in PIECES if "helix" in p.traits)
+STEEP_CLIMBS = frozenset(p.id for p in PIECES if p.start.pitch != p.end.pitch == "up60")
 SPLASH = piece("watersplash").id
 FITTINGS = frozenset({BRAKES, BLOCK_BRAKES, PHOTO, *STATION_PIECES})
 UNLIMITED = 255  # pieces in a quota
@@ -89,6 +90,7 @@ def quotas_of(
         (LOOPS, style.max_loops),
         (HELICES, style.max_helices),
         ({SPLASH}, style.max_splashes),
+        (STEEP_CLIMBS, style.max_steep_climbs),
         ({PHOTO}, 0),
         ({BLOCK_BRAKES}, 0),
         ({piece(name).id for name in brief.forbid}, 0),

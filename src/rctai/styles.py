@@ -35,7 +35,8 @@ class Style(NamedTuple):
     max_helices: int = 3  # pieces, each half a turn
     max_helices_running: int = 1
     max_splashes: int = 1
-    showpiece_odds: float = 0.5  # that a coaster may have loops, and likewise a splash
+    max_steep_climbs: int = 6  # or camelbacks fill every ride, and a batch looks alike
+    showpiece_odds: float = 0.6  # that a coaster may have loops, and likewise a splash
     max_intensity: float = 9.99
     max_nausea: float = 99
     train: str = "MFT"
@@ -84,6 +85,7 @@ STYLES = {
         max_loops=6,
         max_helices=31,
         max_helices_running=4,
+        max_steep_climbs=99,
         showpiece_odds=1.0,
     ),
 }
