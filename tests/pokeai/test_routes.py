@@ -158,7 +158,13 @@ def test_people_are_in_the_way_unless_they_roam_or_are_hidden():
 
 def test_a_person_is_addressed_across_a_counter():
     steps, aim = planner(on("P c . ."), A, (0, 3)).route(targets.person(A, 100))
-    assert (steps[-1].end[1], aim) == ((0, 2), Aim(Direction.UP, 100))
+    assert (steps[-1].end[1], aim) == ((0, 2), Aim(Direction.UP, 100, 3))
+
+
+def test_nobody_is_addressed_from_a_bridge_over_their_head():
+    atlas = on("^=^ #P# #.#")
+    with pytest.raises(NoRoute):
+        planner(atlas, A, (0, 0)).route(targets.person(A, 100))
 
 
 def test_a_second_question_gets_the_same_answer_from_the_work_done():

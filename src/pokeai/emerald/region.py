@@ -73,6 +73,10 @@ Spot = tuple[Terrain, Tile, int]
 Move = tuple[int, Act, int, Spot]
 
 
+def elevation_of(level: int) -> int:
+    return tiles.SEA_LEVEL if level == SURFING else level
+
+
 class Region:
     """Hoenn at one moment of the story. Puzzles count as solved here: see `routes`."""
 
@@ -215,7 +219,7 @@ class Region:
         if loose:
             return cost + _FIELD_MOVE * (tile in terrain.standing), act, way, end
         if (person := terrain.standing.get(tile)) and tiles.levels_meet(
-            person.elevation, tiles.SEA_LEVEL if level == SURFING else level
+            person.elevation, elevation_of(level)
         ):
             smashes = person.graphics == ROCK and FieldMove.ROCK_SMASH in self.abilities
             return (cost + _FIELD_MOVE, Act.SMASH, way, end) if smashes else None

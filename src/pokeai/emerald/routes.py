@@ -9,9 +9,10 @@ import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
+from pokeai.emerald import tiles
 from pokeai.emerald.field import Tile, ahead
 from pokeai.emerald.puzzles import Room
-from pokeai.emerald.region import Act, Move, Region, Spot
+from pokeai.emerald.region import Act, Move, Region, Spot, elevation_of
 from pokeai.emerald.terrain import STEP, Terrain
 from pokeai.errors import PokeaiError
 
@@ -30,6 +31,7 @@ class Aim(NamedTuple):
 
     facing: int = 0
     local_id: int = 0
+    elevation: int = tiles.ANY_LEVEL  # nobody can be reached from a bridge over their head
 
 
 #: Gives the tiles of a terrain at which a route may end.
@@ -105,13 +107,14 @@ class Planner:
         """The spots that `target` accepts and their costs, nearest first."""
         aims: dict[Terrain, Mapping[Tile, Aim]] = {}
         for spot in self.search:
-            terrain, tile, _ = spot
+            terrain, tile, level = spot
             if within is not None and self.search.costs[spot] > within:
                 return
             if terrain not in aims:
                 aims[terrain] = target(terrain)
-            if tile in aims[terrain]:
-                yield self.search.costs[spot], spot, aims[terrain][tile]
+            aim = aims[terrain].get(tile)
+            if aim and tiles.levels_meet(aim.elevation, elevation_of(level)):
+                yield self.search.costs[spot], spot, aim
 
     def route(self, target: Target) -> tuple[list[Step], Aim | None]:
         """The way to the nearest match. It stops short, with no aim, on entering a puzzle room."""

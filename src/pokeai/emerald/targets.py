@@ -23,7 +23,7 @@ def tile_of(place: int, tile: Tile) -> Target:
 
 def anyone(test: Callable[[Terrain, Template], bool]) -> Target:
     return lambda terrain: {
-        stand: Aim(facing, person.local_id)
+        stand: Aim(facing, person.local_id, person.elevation)
         for person in terrain.people
         if test(terrain, person)
         for stand, facing in terrain.beside(person.tile, person.elevation).items()

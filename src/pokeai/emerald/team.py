@@ -31,6 +31,7 @@ _MOST_LEVELS_AHEAD = 25  # of the foe's best: past that, training is not the ans
 # By badges. A loss costs half of an ever fuller purse, and the League will need the levels anyway.
 _GOOD_ODDS = (0.6, 0.65, 0.65, 0.65, 0.6, 0.75, 0.85, 0.85, 0.85)
 _GOOD_LEAGUE_ODDS = 0.4
+_FAIR_ODDS = 0.45  # enough, if three more levels would hardly raise them
 _NURSING = 0.15  # what a helper's medicine adds in doubles, unseen by the engine
 _WORTH_A_TRIP = 0.08  # what a shop's goods must add to the odds
 _MOST_HUNTS = 60
@@ -183,12 +184,14 @@ class Team:
             walker.on_pause = on_pause
             self._tactics.is_training = self._tactics.is_hunting = False
 
-    def _try(self, name: str, errand: Callable[[], None]) -> None:
+    def _try(self, name: str, errand: Callable[[], object]) -> object:
         """An errand that can be done without is dropped, until the next goal, once it fails."""
-        if (self._goal, name) not in self._dropped:
-            self._dropped.add((self._goal, name))
-            errand()
-            self._dropped.remove((self._goal, name))
+        if (self._goal, name) in self._dropped:
+            return None
+        self._dropped.add((self._goal, name))
+        result = errand()
+        self._dropped.remove((self._goal, name))
+        return result
 
     # Keeping fit
 
@@ -232,9 +235,15 @@ class Team:
                 TYPE_BOOSTERS.get(kind, 0) for kind in self.tables.species(carrier.species).types
             }
             walker.pick_up({*ETHERS, Item.RARE_CANDY, *boosters - {0}}, _A_FEW_STEPS)
-            if walker.pick_up(self._care.useful_machines(), 2 * _A_FEW_STEPS):
-                self._care.study()
-                self.menus.close()
+            self._fetch_machine(walker, 2 * _A_FEW_STEPS)
+
+    def _fetch_machine(self, walker: Walker, within: int) -> bool:
+        """Fetches a TM from the ground, and says whether the carrier learnt from it."""
+        moves, wanted = self._care.carrier.moves, self._care.useful_machines()
+        if wanted and walker.pick_up(wanted, within):
+            self._care.study()
+            self.menus.close()
+        return self._care.carrier.moves != moves
 
     def _needs(self, for_league: bool = False) -> list[Need]:
         party, badges, care = self.menus.party(), self.menus.field.badges, self._care
@@ -296,15 +305,24 @@ class Team:
     # Hard fights
 
     def _chance(
-        self, trainers: tuple[int, ...], rested: bool = False, bought: Counter[int] | None = None
+        self,
+        trainers: tuple[int, ...],
+        rested: bool = False,
+        bought: Counter[int] | None = None,
+        levels: int = 0,
     ) -> float:
+        """The odds as things stand, or after a rest, some shopping or some more levels."""
         party = self.menus.party()
         if rested:
-            party = [self._rested(pokemon) for pokemon in party]
+            party = [self._rested(pokemon, levels) for pokemon in party]
         badges = [self.menus.field.flag(FIRST_BADGE_FLAG + i) for i in range(8)]
         return self._odds.against(trainers, party, self._care.bag + Counter(bought), badges)
 
-    def _rested(self, pokemon: Pokemon) -> Pokemon:
+    def _rested(self, pokemon: Pokemon, levels: int) -> Pokemon:
+        if levels:
+            level, species = min(pokemon.level + levels, 100), self.tables.species(pokemon.species)
+            stats = species.stats_at(level, pokemon.ivs, pokemon.evs, pokemon.nature)
+            pokemon = replace(pokemon, level=level, stats=stats)
         pp = tuple(self.tables.move(move).pp for move in pokemon.moves)
         return replace(pokemon, hp=pokemon.max_hp, status=0, pp=pp)
 
@@ -323,6 +341,12 @@ class Team:
                 return
             if self._arm(walker, trainers, chance + _WORTH_A_TRIP):
                 continue
+            if self._try("fetch", lambda: self._fetch_machine(walker, FAR)):
+                continue
+            # Levels are no answer to the likes of Perish Song, and helpers may be.
+            later = self._chance(trainers, rested=True, levels=3)
+            if chance >= _FAIR_ODDS and later < chance + _WORTH_A_TRIP:
+                return
             if not self._gain_level(walker, trainers, f"with odds of {chance:.0%}"):
                 return
 

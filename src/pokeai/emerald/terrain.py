@@ -21,6 +21,7 @@ _SCENE = 40
 
 NURSE, ITEM_BALL, CLERK, ROCK, BOULDER = 58, 59, 83, 86, 87  # graphics
 ROAMING = frozenset({2, 3, 4, 5, 6, *range(0x19, 0x35)})  # movement types
+MIMICS = frozenset({*range(0x35, 0x39), *range(0x3B, 0x3F)})  # who step whenever the player does
 DOWN, UP, LEFT, RIGHT = Direction
 #: The ways in which a trainer looks, by movement type. Any other type looks every way.
 _GAZES: dict[int, Sequence[Direction]] = {

@@ -14,7 +14,7 @@ from pokeai.emerald.region import FERRIES, SURFING, Act, Region
 from pokeai.emerald.routes import Aim, NoRoute, Planner, Step, Target
 from pokeai.emerald.scenes import YES, BlackedOut, Scenes
 from pokeai.emerald.tables import FieldMove
-from pokeai.emerald.terrain import STEP, Terrain
+from pokeai.emerald.terrain import MIMICS, STEP, Terrain
 from pokeai.emulator import Button
 
 __all__ = ["BlackedOut", "NoRoute", "Walker"]
@@ -156,8 +156,8 @@ class Walker:
         )
 
     def trainers_near(self, frames: int) -> list[tuple[int, int]]:
-        """The unbeaten trainers and the frames to each, nearest first."""
-        target = targets.anyone(lambda terrain, person: person.local_id in terrain.trainers)
+        """The unbeaten trainers who can be walked up to, and the frames to each, nearest first."""
+        target = targets.anyone(lambda t, p: p.local_id in t.trainers and p.movement not in MIMICS)
         found: dict[int, int] = {}
         for cost, (terrain, _, _), aim in self.planner.matches(target, frames):
             found.setdefault(terrain.trainers[aim.local_id], cost)
