@@ -238,8 +238,10 @@ def test_the_real_game_is_explored_saved_continued_and_reported(rom, tmp_path):
 
     journal, *_ = record.read_checkpoint(first.folder)
     journal.run.reason = "<script>"
+    journal.events += [record.Event(1, kind, "") for kind in ("hit", "surprise", "hit")]
     report.write_report(journal, rom)
     page = (first.folder / record.REPORT).read_text("utf-8")
+    assert "Of 3 hits, 2\n" in page and "Hits (3)" in page and "Battles" not in page
     assert "&lt;script&gt;" in page and "Littleroot Town" in page and 'base64,"' not in page
 
     options["save"].write_bytes(options["save"].read_bytes()[::-1])

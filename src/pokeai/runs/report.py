@@ -41,9 +41,9 @@ def write_report(journal: Journal, rom: bytes, chart: Chart | None = None) -> No
     zoom = min(8, _ROUTE_WIDTH // region.shape[1])
     save_picture(draw_map(region, route, zoom), run.folder / "route.png")
 
-    tables: dict[str, list[Event]] = {"Timeline": []}
+    tables: dict[str, list[Event]] = {"Timeline": [], "Battles": [], "Hits": []}
     for event in journal.events:
-        tables.setdefault(_TABLES.get(event.kind, "Timeline"), []).append(event)
+        tables[_TABLES.get(event.kind, "Timeline")].append(event)
 
     def embed(name: str) -> str:
         path = run.folder / name
@@ -95,11 +95,8 @@ def _stitch(
     atlas: Atlas, trails: dict[int, dict[Tile, float]]
 ) -> tuple[NDArray[np.uint8], dict[Tile, float]]:
     """The outdoor maps that were visited as one, and the trail across it."""
-    corners = {
-        place: corner
-        for place, corner in _corners(atlas).items()
-        if place in trails or place == Place.LITTLEROOT_TOWN
-    }
+    corners = {place: corner for place, corner in _corners(atlas).items() if place in trails}
+    corners = corners or {Place.LITTLEROOT_TOWN: (0, 0)}
     starts = np.array(list(corners.values()))
     starts -= starts.min(axis=0)
     sizes = np.array([atlas[place].blocked.shape[::-1] for place in corners])
