@@ -34,6 +34,9 @@ cdef enum:
     CLOSED = 8
     LEVEL_SHIFT = 4
 
+    POCKET = 15  # the side of the square around a goal in which it may be found walled in
+    SMALL_GRID = 1024  # tiles: so quickly searched that looking for pockets does not pay
+
     NOT_FOUND = -1
     NO_MEMORY = -2
 
@@ -44,6 +47,7 @@ cdef struct Terrain:
     uint32_t n_tiles
     int offsets[4]
     int cheapest
+    bint has_ledges
     uint8_t *moves
     uint16_t *costs
     uint8_t *elevations  # NULL unless there are bridges
@@ -277,6 +281,43 @@ cdef int64_t explore(Kind *_kind, Terrain t, Search *search) noexcept nogil:
     return found
 
 
+cdef bint is_walled_in(const Terrain *t, const Search *s) noexcept nogil:
+    """Floods backwards from the one goal, which saves a search of all that the start can reach.
+
+    Going depth first, it gets out of the square within a few steps wherever the land is open.
+    """
+    cdef uint16_t seen[POCKET]  # a bit per tile of the square
+    cdef uint32_t stack[POCKET * POCKET]
+    cdef uint32_t tile, source, start = tile_of(t, s.start)
+    cdef int way, reach, x, y, n_stacked = 1
+    cdef int left = s.left - POCKET // 2, top = s.top - POCKET // 2
+    memset(seen, 0, sizeof(seen))
+    seen[POCKET // 2] = 1 << POCKET // 2
+    stack[0] = s.top << t.shift | s.left
+    while n_stacked:
+        n_stacked -= 1
+        tile = stack[n_stacked]
+        if tile == start:
+            return False
+        for way in range(2 * JUMPS if t.has_ledges else JUMPS):
+            reach = 1 + way // JUMPS
+            x = column(t, tile) - reach * DX[way % JUMPS]
+            y = <int>(tile >> t.shift) - reach * DY[way % JUMPS]
+            source = tile - reach * t.offsets[way % JUMPS]
+            if not (on_grid(t, x, y) and t.moves[source] >> way & 1):
+                continue
+            if source != start and (s.trails[source] or not t.costs[source]):
+                continue
+            x, y = x - left, y - top
+            if not (0 <= x < POCKET and 0 <= y < POCKET):
+                return False
+            if not seen[y] >> x & 1:
+                seen[y] |= 1 << x
+                stack[n_stacked] = source
+                n_stacked += 1
+    return True
+
+
 cdef inline uint32_t previous(const Terrain *t, const Search *s, uint32_t node) noexcept nogil:
     cdef uint8_t trail = s.trails[node]
     cdef int offset = t.offsets[trail & SIDE_MASK] * (2 if trail & JUMPED else 1)
@@ -336,7 +377,7 @@ cdef class Graph:
                 if has_ledges:
                     allow_jumps(t, layers, side)
 
-        t.cheapest = below_cheapest + 1
+        t.cheapest, t.has_ledges = below_cheapest + 1, has_ledges
         if not has_bridges:
             free(t.elevations)
             t.elevations = NULL
@@ -429,7 +470,10 @@ cdef class Graph:
                 s.bottom = max(s.bottom, <int>(tile >> t.shift))
                 if s.is_goal:
                     s.is_goal[tile] = True
-            found = self.run(&s) if s.right >= 0 else NOT_FOUND
+            if s.right < 0 or (t.n_tiles > SMALL_GRID and not s.is_goal and is_walled_in(t, &s)):
+                self.n_expanded = 0
+                return None
+            found = self.run(&s)
             return None if found == NOT_FOUND else self.trace(&s, found)
         finally:
             free(s.trails)

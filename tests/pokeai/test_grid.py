@@ -77,12 +77,13 @@ def cost_of(layers, path, level, blocked):
 @settings(max_examples=500)
 @given(
     seed=st.integers(0, 2**32),
-    shape=st.tuples(st.integers(1, 11), st.integers(1, 11)),
+    shape=st.tuples(st.integers(1, 18), st.integers(1, 18)),
     features=st.sets(st.sampled_from(["cost", "elevation", "walls", "ledges", "exits"])),
     n_goals=st.integers(0, 4),
     n_people=st.integers(0, 4),
+    margin=st.sampled_from([(0, 0), (0, 1100), (1100, 0)]),  # only large grids look for pockets
 )
-def test_every_query_agrees_with_dijkstra(seed, shape, features, n_goals, n_people):
+def test_every_query_agrees_with_dijkstra(seed, shape, features, n_goals, n_people, margin):
     rng = np.random.default_rng(seed)
     layers = random_layers(rng, shape, features)
     tiles = [tuple(t) for t in rng.integers(0, shape[::-1], (9, 2)).tolist()]
@@ -90,10 +91,11 @@ def test_every_query_agrees_with_dijkstra(seed, shape, features, n_goals, n_peop
     level = int(layers["elevation"][start[::-1]]) if "elevation" in layers else 0
     level = int(rng.choice([0, 3, 4])) if level == 15 else level
     best = dijkstra(layers, start, level, people)
-    grid = Grid(**layers)
+    padding = [(0, n) for n in margin]
+    grid = Grid(**{name: np.pad(layer, padding) for name, layer in layers.items()})
 
     distances = grid.distances(start, people, level)
-    assert {(x, y): d for (y, x), d in np.ndenumerate(distances) if d >= 0} == best
+    assert {(x, y): distances[y, x] for y, x in np.argwhere(distances >= 0)} == best
     queries = [([goal], grid.path(start, goal, people, level)) for goal in goals]
     for wanted, path in [*queries, (goals, grid.nearest(start, goals, people, level))]:
         costs = [best[goal] for goal in wanted if goal in best]
@@ -115,6 +117,15 @@ def test_a_bridge_is_crossed_over_or_under_but_not_changed_on():
     assert grid.path((0, 1), (2, 1)) == [(0, 1), (1, 1), (2, 1)]
     assert grid.path((1, 0), (1, 2)) == [(1, 0), (1, 1), (1, 2)]
     assert grid.path((0, 1), (1, 2)) is None
+
+
+def test_a_goal_in_a_pocket_is_given_up_without_a_search():
+    passable = np.ones((40, 40))
+    passable[29:32, 29:32] = [[0, 0, 0], [1, 1, 0], [0, 0, 0]]
+    grid = Grid(passable)
+    assert len(grid.path((0, 30), (30, 30))) == 31
+    assert grid.path((0, 30), (30, 30), blocked=[(28, 30)]) is None
+    assert grid._graph.n_expanded == 0
 
 
 def test_a_ledge_is_one_way():
@@ -167,8 +178,8 @@ def test_threads_can_share_a_grid():
 @pytest.mark.parametrize(
     ("features", "signature"),
     [
-        ((), (33277, 704948239)),
-        (("cost", "elevation", "walls", "ledges", "exits"), (73512, 4171260911)),
+        ((), (25412, 704948239)),
+        (("cost", "elevation", "walls", "ledges", "exits"), (28014, 4171260911)),
     ],
 )
 def test_signature(features, signature):
