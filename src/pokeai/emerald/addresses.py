@@ -19,7 +19,6 @@ LAYOUT_ID = 0x02037318 + 0x12  # gMapHeader
 # The world: maps, people, scripts and flags
 
 IN_BATTLE = MAIN + 0x439
-PALETTE_FADE = 0x02037FD4  # gPaletteFade
 CONTROLS_LOCKED = 0x03000F2C  # sLockFieldControls
 SCRIPT_CONTEXT = 0x03000E40  # sGlobalScriptContext
 TEXT_PRINTERS = 0x020201B0  # sTextPrinters
@@ -65,8 +64,6 @@ START_MENU_TASK = 0x0809FA34  # Task_ShowStartMenu
 START_MENU_INPUT = 0x0809FAC4  # HandleStartMenuInput
 WAIT_FOR_BUTTON = 0x0809AC98  # WaitForAorBPress
 
-# (end of the world's addresses)
-
 # The party: Pokémon, bag, menus and battles
 
 SPECIES_INFO = 0x083203CC  # gSpeciesInfo
@@ -92,7 +89,6 @@ POCKETS = ((0x560, 30), (0x650, 16), (0x690, 64), (0x790, 46), (0x5D8, 30))
 ENCRYPTION_KEY_OFFSET = 0xAC  # in save block 2
 
 CONFIRM_TASK = 0x08121FDC  # Task_CallYesOrNoCallback
-BAG_SCREEN = 0x081AAD5C  # CB2_BagMenuRun
 BAG_TASK = 0x081ABD28  # Task_BagMenu_HandleInput
 BAG_SHORT_MENU_TASK = 0x081ACC04  # Task_ItemContext_SingleRow
 BAG_LONG_MENU_TASK = 0x081ACC78  # Task_ItemContext_MultipleRows
@@ -119,13 +115,11 @@ EVOLUTION_TASK = 0x0813E570  # Task_EvolutionScene
 MOVE_TO_LEARN = 0x020244E2  # gMoveToLearn
 FLY_SCREEN = 0x081248D4  # CB2_FlyMap
 FLY_MAP_POINTER = 0x0203A148  # sFlyMap
-SHOP_SCREEN = 0x080DFD64  # CB2_BuyMenu
 SHOP_LIST_TASK = 0x080E0AC8  # Task_BuyMenu
 SHOP_HOW_MANY_TASK = 0x080E0D88  # Task_BuyHowManyDialogueHandleInput
 SHOP_STOCK = 0x02039F60 + 8  # sMartInfo
 SHOP_POINTER = 0x02039F70  # sShopData
 PC_MENU_TASK = 0x080C7268  # Task_PCMainMenu
-PC_SCREEN = 0x080C7D54  # CB2_PokeStorage
 PC_TASK = 0x080C82AC  # Task_PokeStorageMain
 PC_CURSOR_AREA = 0x02039D78  # sCursorArea
 PC_CURSOR = 0x02039D79  # sCursorPosition
@@ -165,5 +159,3 @@ MOVE_DAMAGE = 0x020241F0  # gBattleMoveDamage
 MOVE_POWER = 0x02024400  # gDynamicBasePower
 MOVE_RESULT = 0x0202427C  # gMoveResultFlags
 CRITICAL_MULTIPLIER = 0x02024211  # gCritMultiplier
-
-# (end of the party's addresses)

@@ -45,7 +45,7 @@ class Agent:
         if starter not in STARTERS:
             raise PokeaiError(f"the starter must be one of {', '.join(STARTERS)}, not {starter!r}")
         self.controls = Controls(emulator)
-        self.team = Team(self.controls, rom, starter, seed, policy, on_event)
+        self.team = Team(self.controls, rom, seed, policy, on_event)
         self.scenes = Scenes(self.controls, self.team.handle, starter, seed)
         self.walker = Walker(self.scenes, Atlas(rom), self.team)
         self.field = self.scenes.field

@@ -34,7 +34,6 @@ class Item(enum.IntEnum):
     MAX_ELIXIR = 37
     RARE_CANDY = 68
     X_ATTACK = 75
-    X_DEFEND = 76
     X_SPEED = 77
     X_SPECIAL = 79
     SUPER_REPEL = 83

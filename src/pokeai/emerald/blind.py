@@ -39,7 +39,7 @@ class BlindAgent:
         on_event: Callable[[str, str], object] = lambda kind, text: None,
     ) -> None:
         self._controls = Controls(emulator)
-        self._team = Team(self._controls, rom, starter, seed, policy, on_event)
+        self._team = Team(self._controls, rom, seed, policy, on_event)
         self._scenes = Scenes(self._controls, self._listen, starter, seed)
         self._field, self._tell = self._scenes.field, on_event
         self._said = ""

@@ -26,12 +26,50 @@ _WILD_BATTLE, _TRAINER_GREETING, _TRAINER_POKEMON, _STEP = 1100, 900, 750, 12
 class Errands:
     def __init__(self, menus: Menus, care: Care) -> None:
         self._menus, self._care, self._tables = menus, care, menus.tables
+        #: The name of the story's goal that the errands serve.
+        self.goal = ""
+        self._dropped: set[tuple[str, str]] = set()
         self._spent: set[Spot | int] = set()  # trainers tried, and grass where something went wrong
 
     def heal(self, walker: Walker, within: int) -> bool:
         if is_in_reach := walker.frames_until(targets.nurse(), within) is not None:
             walker.heal()
         return is_in_reach
+
+    def recover(self, walker: Walker) -> None:
+        """The worse the carrier's state, the further it is worth walking to a Center."""
+        care = self._care
+
+        def need() -> float:
+            carrier = care.carrier
+            ailing = 0.55 if carrier.status else 0.0
+            return max(1 - carrier.hp / carrier.max_hp, 1 - care.stamina(), ailing)
+
+        if need() > 0.4 and self.heal(walker, NEAR // 2):
+            return
+        if care.stamina() < 0.35 and self.heal(walker, 2 * NEAR):
+            return
+        care.mend(0.55)
+        self._menus.close()
+        if need() > 0.5:
+            self.heal(walker, ANY_DISTANCE if need() > 0.85 else FAR if need() > 0.7 else NEAR)
+
+    def fetch_machine(self, walker: Walker, within: int) -> bool:
+        """Fetches a TM from the ground, and says whether the carrier learnt from it."""
+        moves, wanted = self._care.carrier.moves, self._care.useful_machines()
+        if wanted and walker.pick_up(wanted, within):
+            self._care.study()
+            self._menus.close()
+        return self._care.carrier.moves != moves
+
+    def attempt(self, name: str, errand: Callable[[], object]) -> object:
+        """An errand that can be done without is dropped, until the next goal, once it fails."""
+        if (self.goal, name) in self._dropped:
+            return None
+        self._dropped.add((self.goal, name))
+        result = errand()
+        self._dropped.remove((self.goal, name))
+        return result
 
     def shop(self, walker: Walker, wanted: Collection[Need], within: int) -> None:
         """Makes one list for all the shops in reach, so that the first does not take every coin."""

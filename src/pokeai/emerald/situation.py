@@ -17,7 +17,6 @@ class Kind(enum.IntFlag):
     DOUBLE = 1
     TRAINER = 8
     FIRST = 0x10  # rescuing Birch: no running away
-    SAFARI = 0x80
     TUTORIAL = 0x200
     TWO_TRAINERS = 0x8000
     PARTNER = 0x400000

@@ -1,22 +1,18 @@
 """The team's manager: what the main loop calls for battles, menus and errands."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from pokeai.emerald import addresses as at
 from pokeai.emerald import roster, supplies
 from pokeai.emerald.bag import ETHERS, TYPE_BOOSTERS, Item
 from pokeai.emerald.care import Care
+from pokeai.emerald.coach import LEAGUE_SIZE, Coach
 from pokeai.emerald.controls import Controls, Stalled
 from pokeai.emerald.errands import ANY_DISTANCE, FAR, NEAR, Errands
-from pokeai.emerald.field import FIRST_BADGE_FLAG
 from pokeai.emerald.fighting import Fighter, Policy
 from pokeai.emerald.hits import Hit, HitWatch
 from pokeai.emerald.menus import Menus
-from pokeai.emerald.odds import Odds
-from pokeai.emerald.pokemon import Pokemon
 from pokeai.emerald.situation import Kind
 from pokeai.emerald.story import Goal
 from pokeai.emerald.supplies import Need
@@ -26,14 +22,6 @@ from pokeai.emerald.walker import Walker
 
 _CHOOSE_THREE = 4  # the kind of party screen before the battle beside Steven
 _OUTCOMES = {1: "won", 2: "lost", 3: "lost", 4: "ran", 7: "caught"}
-_LEAGUE_SIZE = 5
-_MOST_LEVELS_AHEAD = 25  # of the foe's best: past that, training is not the answer
-# By badges. A loss costs half of an ever fuller purse, and the League will need the levels anyway.
-_GOOD_ODDS = (0.6, 0.65, 0.65, 0.65, 0.6, 0.75, 0.85, 0.85, 0.85)
-_GOOD_LEAGUE_ODDS = 0.4
-_FAIR_ODDS = 0.45  # enough, if three more levels would hardly raise them
-_NURSING = 0.15  # what a helper's medicine adds in doubles, unseen by the engine
-_WORTH_A_TRIP = 0.08  # what a shop's goods must add to the odds
 _MOST_HUNTS = 60
 _A_FEW_STEPS = 350  # frames
 
@@ -49,7 +37,6 @@ class Team:
         self,
         controls: Controls,
         rom: bytes,
-        starter: str = "mudkip",
         seed: int = 0,
         policy: Policy | None = None,
         on_event: Callable[[str, str], object] = lambda kind, text: None,
@@ -58,14 +45,11 @@ class Team:
         self.menus = Menus(controls, self.tables)
         self._care = Care(self.menus)
         self._errands = Errands(self.menus, self._care)
-        self._odds = Odds(self.tables, seed)
         self._tactics = Tactics(self.tables)
+        self._coach = Coach(self.menus, self._errands, self._tactics, seed, on_event)
         hits = HitWatch(controls.emulator, self.tables, self._review_hit)
         self._fighter = Fighter(self.menus, policy or self._tactics, hits.watch)
         self._tell = on_event
-        self._goal, self._losses = "", Counter[str]()
-        self._dropped: set[tuple[str, str]] = set()
-        self._least_level = 0  # raised by each loss, and further by each one for the same goal
 
     def handle(self) -> bool:
         """Plays on if a battle or one of the team's screens is up, and says whether one was."""
@@ -92,7 +76,7 @@ class Team:
 
     def prepare(self, walker: Walker, goal: Goal) -> None:
         """Before setting out for a goal: field moves, TMs, and supplies that are close by."""
-        self._goal = goal.name
+        self._errands.goal = goal.name
         if not self.menus.party():
             return
         with self._on_errands(walker):
@@ -104,23 +88,21 @@ class Team:
             self.menus.close()
             for move in goal.moves:
                 self._learn_field_move(walker, move)
-            self._try("fly", lambda: self._learn_field_move(walker, FieldMove.FLY))
-            self._try("gather", lambda: self._gather(walker))
-            self._try("shop", lambda: self._shop(walker, NEAR))
+            self._errands.attempt("fly", lambda: self._learn_field_move(walker, FieldMove.FLY))
+            self._errands.attempt("gather", lambda: self._gather(walker))
+            self._errands.attempt("shop", lambda: self._shop(walker, NEAR))
             if self._care.stamina() < 0.55:
                 self._errands.heal(walker, NEAR)
-            while self._care.carrier.level < self._least_level:
-                if not self._gain_level(walker, goal.trainers, "after a loss"):
-                    break
-            self._recover(walker)
+            self._coach.answer_losses(walker, goal.trainers)
+            self._errands.recover(walker)
 
     def tend(self, walker: Walker) -> None:
         """After a battle on the way, or on meeting wild Pokémon."""
         if not self.menus.party():
             return
         with self._on_errands(walker):
-            self._try("gather", lambda: self._gather(walker))
-            self._recover(walker)
+            self._errands.attempt("gather", lambda: self._gather(walker))
+            self._errands.recover(walker)
             self._repel(walker)
 
     def brace(self, walker: Walker, goal: Goal) -> None:
@@ -129,20 +111,15 @@ class Team:
         if goal.is_sealed or not self.menus.party():
             return
         with self._on_errands(walker):
-            for_league = len(trainers) == _LEAGUE_SIZE
+            for_league = len(trainers) == LEAGUE_SIZE
             self._find_partner(walker, trainers)
             if for_league:
                 self._shop(walker, ANY_DISTANCE, for_league)
-            self._train(walker, trainers)
+            self._coach.train(walker, trainers)
             if for_league:
                 self._shop(walker, ANY_DISTANCE, for_league)
-            best = self._chance(trainers, rested=True)
-            if self._chance(trainers) < best - 0.03:
-                self._care.mend(0.8)
-                self.menus.close()
-            if for_league or self._chance(trainers) < best - 0.1 or self._lacks_partner(trainers):
-                self._errands.heal(walker, ANY_DISTANCE)
-            self._tell("errand", f"odds of {self._chance(trainers):.0%} for “{goal.name}”")
+            self._coach.rest(walker, trainers)
+            self._tell("errand", f"odds of {self._coach.chance(trainers):.0%} for “{goal.name}”")
 
     @property
     def _party_screen_kind(self) -> int:
@@ -158,8 +135,7 @@ class Team:
         if emulator.u32(at.BATTLE_KIND) & Kind.TRAINER:
             foe = self.tables.trainer(emulator.u16(at.BATTLE_OPPONENT)).name.title()
         if outcome == "lost":
-            self._losses[self._goal] += 1
-            self._least_level = min(self._care.carrier.level + self._losses[self._goal], 100)
+            self._coach.note_loss(self._errands.goal)
         self._tell("battle", f"{foe}: {outcome}")
 
     @contextmanager
@@ -184,36 +160,7 @@ class Team:
             walker.on_pause = on_pause
             self._tactics.is_training = self._tactics.is_hunting = False
 
-    def _try(self, name: str, errand: Callable[[], object]) -> object:
-        """An errand that can be done without is dropped, until the next goal, once it fails."""
-        if (self._goal, name) in self._dropped:
-            return None
-        self._dropped.add((self._goal, name))
-        result = errand()
-        self._dropped.remove((self._goal, name))
-        return result
-
     # Keeping fit
-
-    def _recover(self, walker: Walker) -> None:
-        """The worse the carrier's state, the further it is worth walking to a Center."""
-        care = self._care
-
-        def need() -> float:
-            carrier = care.carrier
-            ailing = 0.55 if carrier.status else 0.0
-            return max(1 - carrier.hp / carrier.max_hp, 1 - care.stamina(), ailing)
-
-        if need() > 0.4 and self._errands.heal(walker, NEAR // 2):
-            return
-        if care.stamina() < 0.35 and self._errands.heal(walker, 2 * NEAR):
-            return
-        care.mend(0.55)
-        self.menus.close()
-        if need() > 0.5:
-            self._errands.heal(
-                walker, ANY_DISTANCE if need() > 0.85 else FAR if need() > 0.7 else NEAR
-            )
 
     def _patch_up(self) -> None:
         """Between the League's rooms."""
@@ -235,15 +182,7 @@ class Team:
                 TYPE_BOOSTERS.get(kind, 0) for kind in self.tables.species(carrier.species).types
             }
             walker.pick_up({*ETHERS, Item.RARE_CANDY, *boosters - {0}}, _A_FEW_STEPS)
-            self._fetch_machine(walker, 2 * _A_FEW_STEPS)
-
-    def _fetch_machine(self, walker: Walker, within: int) -> bool:
-        """Fetches a TM from the ground, and says whether the carrier learnt from it."""
-        moves, wanted = self._care.carrier.moves, self._care.useful_machines()
-        if wanted and walker.pick_up(wanted, within):
-            self._care.study()
-            self.menus.close()
-        return self._care.carrier.moves != moves
+            self._errands.fetch_machine(walker, 2 * _A_FEW_STEPS)
 
     def _needs(self, for_league: bool = False) -> list[Need]:
         party, badges, care = self.menus.party(), self.menus.field.badges, self._care
@@ -272,6 +211,7 @@ class Team:
         if not self._recruit(walker, move, FAR if is_optional else ANY_DISTANCE):
             if is_optional:
                 return
+            self._coach.gain_level(walker, (), "to earn money for balls")
             raise Stalled(f"found no Pokémon to learn {self.tables.move(move).name}")
         slot = roster.pupil_for(move, self.menus.party(), self.tables)
         if slot is not None and not self.knows(move):
@@ -284,105 +224,15 @@ class Team:
             party = self.menus.party()
             if self.knows(move) or roster.pupil_for(move, party, self.tables) is not None:
                 return True
-            self._recover(walker)
+            self._errands.recover(walker)
             self._tactics.is_hunting = True
             errands = self._errands
             if not errands.withdraw_for(walker, move) and not errands.hunt(walker, move, within):
                 break
         return False
 
-    def _lacks_partner(self, trainers: tuple[int, ...]) -> bool:
-        """A pair of trainers will not fight fewer than two Pokémon."""
-        able = sum(pokemon.can_fight for pokemon in self.menus.party())
-        return able < 2 and any(self.tables.trainer(trainer).is_double for trainer in trainers)
-
     def _find_partner(self, walker: Walker, trainers: tuple[int, ...]) -> None:
         party = self.menus.party()
-        if self._lacks_partner(trainers) and sum(not p.is_egg for p in party) < 2:
+        if self._coach.lacks_partner(trainers) and sum(not p.is_egg for p in party) < 2:
             for move in sorted(roster.uncovered(party, self.tables))[:1]:
                 self._recruit(walker, move, ANY_DISTANCE)
-
-    # Hard fights
-
-    def _chance(
-        self,
-        trainers: tuple[int, ...],
-        rested: bool = False,
-        bought: Counter[int] | None = None,
-        levels: int = 0,
-    ) -> float:
-        """The odds as things stand, or after a rest, some shopping or some more levels."""
-        party = self.menus.party()
-        if rested:
-            party = [self._rested(pokemon, levels) for pokemon in party]
-        badges = [self.menus.field.flag(FIRST_BADGE_FLAG + i) for i in range(8)]
-        return self._odds.against(trainers, party, self._care.bag + Counter(bought), badges)
-
-    def _rested(self, pokemon: Pokemon, levels: int) -> Pokemon:
-        if levels:
-            level, species = min(pokemon.level + levels, 100), self.tables.species(pokemon.species)
-            stats = species.stats_at(level, pokemon.ivs, pokemon.evs, pokemon.nature)
-            pokemon = replace(pokemon, level=level, stats=stats)
-        pp = tuple(self.tables.move(move).pp for move in pokemon.moves)
-        return replace(pokemon, hp=pokemon.max_hp, status=0, pp=pp)
-
-    def _train(self, walker: Walker, trainers: tuple[int, ...]) -> None:
-        """Buys what betters the odds, or else gains a level, until they are good enough."""
-        enough = _GOOD_ODDS[self.menus.field.badges]
-        if len(trainers) == _LEAGUE_SIZE:
-            enough = _GOOD_LEAGUE_ODDS
-        elif self.tables.trainer(trainers[0]).is_double:
-            enough -= _NURSING
-        best_foe = max(foe.level for t in trainers for foe in self.tables.trainer(t).team)
-        most = min(best_foe + _MOST_LEVELS_AHEAD, 100)
-        while True:
-            level, chance = self._care.carrier.level, self._chance(trainers, rested=True)
-            if chance >= enough or level >= most:
-                return
-            if self._arm(walker, trainers, chance + _WORTH_A_TRIP):
-                continue
-            if self._try("fetch", lambda: self._fetch_machine(walker, FAR)):
-                continue
-            # Levels are no answer to the likes of Perish Song, and helpers may be.
-            later = self._chance(trainers, rested=True, levels=3)
-            if chance >= _FAIR_ODDS and later < chance + _WORTH_A_TRIP:
-                return
-            if not self._gain_level(walker, trainers, f"with odds of {chance:.0%}"):
-                return
-
-    def _arm(self, walker: Walker, trainers: tuple[int, ...], chance: float) -> bool:
-        """Goes to the nearest shop whose goods would bring the odds up to `chance`."""
-        needs = [*supplies.arms(self._care.carrier, self._care.boosts())]
-        for stock in walker.marts_near(FAR):
-            basket = self._errands.basket(needs, stock).items
-            if basket and self._chance(trainers, rested=True, bought=basket) >= chance:
-                return self._errands.buy(walker, stock, basket)
-        return False
-
-    def _gain_level(self, walker: Walker, rivals: tuple[int, ...], why: str) -> bool:
-        def is_safe(trainer: int) -> bool:
-            if trainer in rivals or self._lacks_partner((trainer,)):
-                return False
-            return self._chance((trainer,)) >= 0.95
-
-        controls, level, ground = self.menus.controls, self._care.carrier.level, None
-        started = controls.emulator.frame
-        self._tell("errand", f"training from level {level}, {why}")
-        # Candy gives a whole level, so it is best kept for the dearest levels.
-        if self.menus.field.badges == 8:
-            self._care.eat_candy()
-            self.menus.close()
-        while self._care.carrier.level == level:
-            self._recover(walker)
-            if not isinstance(ground, tuple):
-                ground = self._errands.sparring(walker, is_safe)
-            if ground is None:
-                return False
-            self._tactics.is_training = isinstance(ground, tuple)
-            self._errands.spar(walker, ground)
-            self._tactics.is_training = False
-        if controls.deadline:  # a level is progress, so its time does not count
-            controls.deadline += controls.emulator.frame - started
-        self._care.study()
-        self.menus.close()
-        return True

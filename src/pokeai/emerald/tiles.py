@@ -4,7 +4,6 @@ from pokeai.emerald.field import Direction
 
 DOWN, UP, LEFT, RIGHT = Direction
 
-PLAIN = 0x00
 WATERFALL = 0x13
 THIN_ICE = 0x26
 CRACKED_ICE = 0x27
