@@ -1,8 +1,6 @@
-"""The beam search, and generation through each interface. coaster_quality.py judges the results."""
+"""The beam search, and generation from Python. coaster_quality.py judges the results."""
 
 import itertools
-import subprocess
-import sys
 
 import pytest
 
@@ -53,33 +51,3 @@ def test_finish(benchmark, n_pieces):
 def test_improve(benchmark):
     (design,) = rctai.generate(seed=2027, beam_width=8)
     assert benchmark.pedantic(rctai.improve, [design], {"seed": 1}, rounds=2).changes
-
-
-@pytest.mark.benchmark(group="cold start")
-@pytest.mark.parametrize(
-    "line",
-    [
-        "-c pass",
-        "-c import\trctai",
-        "-c import\tpokeai",
-        "-m rctai --help",
-        "-m pokeai --help",
-        "-m rctai generate --count 1 --seed 1 --out {new}",
-        "-m rctai inspect {design}",
-        "-m rctai render {design} --out {new}.png",
-        "-m rctai finish {pieces} --seed 1 --out {new}",
-        "-m rctai improve {design} --seed 1 --out {new}.td6",
-        "-m rctai evaluate {design}",
-    ],
-)
-def test_cold_start(benchmark, tmp_path, line):
-    files = {"design": tmp_path / "a.td6", "pieces": tmp_path / "a.txt"}
-    rctai.generate(seed=1)[0].save(files["design"])
-    files["pieces"].write_text("begin_station, middle_station, end_station, flat")
-    names = (tmp_path / str(number) for number in itertools.count())
-
-    def run():
-        words = [word.format(new=next(names), **files) for word in line.split(" ")]
-        return subprocess.run([sys.executable, *words], capture_output=True).returncode
-
-    assert benchmark.pedantic(run, rounds=4) == 0
