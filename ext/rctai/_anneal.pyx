@@ -6,7 +6,7 @@ judged by the coarse ride; a track becomes the best only when the full simulatio
 
 cimport cython
 from libc.math cimport INFINITY, logf, powf
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 from rng cimport random_below, random_unit
 
@@ -16,6 +16,7 @@ from rctai._geometry cimport (
     BRAKES,
     CHAIN_ALLOWED,
     CHAIN_FLAG,
+    INVERSION,
     MAX_BLOCKS,
     MAX_PIECES,
     N_PIECES,
@@ -73,7 +74,7 @@ cdef struct Schedule:  # field for field, rctai.refining.Schedule
     int64_t work
     float hot, cold
     int max_changes, n_trains, max_intensity, max_nausea
-    bint scatter_chain, lenient
+    bint scatter_chain, keep_loops, lenient
 
 
 @cython.final
@@ -166,7 +167,9 @@ cdef class Annealer:
     cdef inline bint is_fixed(self, int at) noexcept nogil:
         """Stations and blocks stay, and so do the lifts of a track that is not ours."""
         cdef Step step = self.steps[at]
-        return (self.plan.shapes[step.piece].traits & STATION != 0 or step.piece == BLOCK_BRAKES
+        cdef uint32_t traits = self.plan.shapes[step.piece].traits
+        return (traits & STATION != 0 or step.piece == BLOCK_BRAKES
+                or self.schedule.keep_loops and step.origin != NEW and traits & INVERSION != 0
                 or self.schedule.lenient and step.flags & CHAIN_FLAG != 0)
 
     cdef bint propose(self, Edit* edit) noexcept nogil:
@@ -364,7 +367,7 @@ cdef class Annealer:
         advance_context(context, &self.plan.shapes[step.piece], step.piece, chain)
         self.network.step(1, context, &parent, self.state_at(row), self.state_at(to),
                           self.logits + to * size)
-        self.work += 12
+        self.work += 7
         return surprise
 
     cdef bint refresh(self, int start) noexcept nogil:

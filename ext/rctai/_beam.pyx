@@ -166,7 +166,8 @@ cdef class Beam:
                 piece = self.network.token_piece[token]
                 flags = CHAIN_FLAG * self.network.token_chain[token]
                 flags |= TRIM_BRAKES * (piece == BRAKES)
-                if (-surprise < floor or self.plan.shapes[piece].traits & STATION
+                if (-surprise < floor and piece != self.plan.figure[draft.n_figured]
+                        or self.plan.shapes[piece].traits & STATION
                         or not self.plan.leads_home(draft, piece, flags)
                         or not self.plan.allows(draft, piece, flags)):
                     continue

@@ -13,6 +13,8 @@ from rctai._site cimport Site
 cdef enum:
     MAX_QUOTAS = 16
     MAX_JOINTS = 32
+    MAX_FIGURE = 8  # pieces
+    NO_PIECE = -1
     TRIM_BRAKES = 6  # the flags of brakes along the course: half the speed that they allow
 
 
@@ -25,6 +27,7 @@ cdef struct Draft:  # a track as far as its open end; the pieces themselves are 
     uint16_t piece  # the last one
     uint8_t chain, n_lifts, n_helices_running
     uint8_t topped  # the lift has reached its planned height
+    uint8_t n_figured  # pieces of the plan's figure built so far
     uint8_t counts[MAX_QUOTAS]
 
 
@@ -41,7 +44,7 @@ cdef struct Limits:  # field for field, rctai.plans.Limits
 
 cdef struct Tastes:  # field for field, rctai.plans.Tastes
     float likelihood, usual_surprise, worst_surprise, noise, opening_noise
-    float big_drop, lone_loop, intensity, excess, reserve
+    float big_drop, lone_loop, figure, intensity, excess, reserve
     float head, homing
 
 
@@ -59,6 +62,7 @@ cdef class Plan:  # read-only once made
     cdef uint8_t detour[MAX_QUOTAS][MAX_JOINTS]  # pieces from a joint to one that a quota wants
     cdef uint16_t wanted  # the quotas with a minimum
     cdef bint needs_blocks
+    cdef int figure[MAX_FIGURE + 1]  # ends with NO_PIECE
     cdef int station  # the standing piece that the ride starts with
     cdef Draft start
 

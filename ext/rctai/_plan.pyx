@@ -12,6 +12,7 @@ from rctai._geometry cimport (
     CHAIN_FLAG,
     ENDS_LEVEL,
     HELIX,
+    INVERSION,
     NO_CELL,
     OFFERED,
     STATION,
@@ -37,10 +38,14 @@ cdef float QUOTA_BONUS = 90, SHORTFALL_PENALTY = 25  # in hundredths of exciteme
 
 @cython.final
 cdef class Plan:
-    """`quotas` holds (pieces, at least, at most), counting the standing track too."""
+    """`quotas` holds (pieces, at least, at most), counting the standing track too.
+
+    `figure` is a run of pieces that a beam is coaxed into building once: one that pays only at
+    its end, and is too long to find by luck.
+    """
 
     def __cinit__(self, Site site not None, Estimator estimator not None,
-                  Network network not None, limits, tastes, quotas):
+                  Network network not None, limits, tastes, quotas, figure=()):
         cdef Layout standing = site.standing
         cdef Draft* draft = &self.start
         cdef int i, piece
@@ -53,6 +58,10 @@ cdef class Plan:
         self.limits, self.tastes = limits._asdict(), tastes._asdict()
         if not 0 < self.limits.max_pieces <= 1000:
             raise ValueError("a search adds 1 to 1000 pieces")
+        if len(figure) > MAX_FIGURE or not set(figure) <= set(range(N_PIECES)):
+            raise ValueError(f"a figure is at most {MAX_FIGURE} piece numbers")
+        for i, piece in enumerate([*figure, NO_PIECE]):
+            self.figure[i] = piece
         for i, (pieces, at_least, at_most) in enumerate(quotas):
             self.at_least[i], self.at_most[i] = at_least, at_most
             self.wanted |= (at_least > 0) << i
@@ -76,7 +85,7 @@ cdef class Plan:
             if departed:
                 estimator.ride(&draft.coast, piece, standing.flags[i], draft.pose.z)
             self.record(draft, piece, standing.flags[i] if departed else 0)
-        draft.n_added = draft.since_lift = 0
+        draft.n_added = draft.since_lift = draft.n_figured = 0
         if draft.n_lifts and not draft.chain:
             draft.topped = True
 
@@ -151,6 +160,8 @@ cdef class Plan:
                      int flags) noexcept nogil:
         """Adds a piece. If it collides or the train cannot take it, the draft is spoilt."""
         cdef float lateral_g = max(self.limits.max_lateral_g, draft.coast.lateral_g)
+        if not keeps_to_figure(self, draft, grid, cells, piece):
+            return False
         if (collision(grid, cells, &self.shapes[piece], draft.pose) != NO_CELL
                 or self.estimator.ride(&draft.coast, piece, flags, draft.pose.z)
                 < self.limits.min_speed or draft.coast.lateral_g > lateral_g):
@@ -177,6 +188,7 @@ cdef class Plan:
         draft.since_lift = 0 if chain else draft.since_lift + 1
         draft.since_block = 0 if chain or piece == BLOCK_BRAKES else draft.since_block + 1
         draft.n_helices_running = draft.n_helices_running + 1 if shape.traits & HELIX else 0
+        draft.n_figured += piece == self.figure[draft.n_figured]
         draft.piece, draft.chain = piece, chain
 
     cdef int unmet_quota(self, const Draft* draft) noexcept nogil:
@@ -224,7 +236,7 @@ cdef class Plan:
 
         # 3. What it takes to finish: energy, the required pieces, and a way home.
         if draft.topped:
-            value += tastes.head * head * share_left
+            value += tastes.head * head * share_left + tastes.figure * draft.n_figured
             if limits.min_tiles:
                 value += min(coast.tiles + head / FRICTION, <float>1.3 * limits.min_tiles)
                 value += min(coast.tiles, limits.min_tiles) / 2
@@ -306,6 +318,26 @@ cdef inline bint lift_fits(Plan plan, const Draft* draft, int piece, Pose end) n
     end.y += n_tiles * shape.facing[end.direction].dy
     end.z += n_tiles * 2
     return distance_home(&plan.site.plot, end) != NO_WAY
+
+
+cdef inline bint keeps_to_figure(Plan plan, const Draft* draft, const Grid* grid, const Cell* cells,
+                                 int piece) noexcept nogil:
+    """A figure is begun only where it fits, and then seen through. No other loop comes first."""
+    cdef const PieceShape* shape
+    cdef Pose pose = draft.pose
+    cdef int i = 0, due = plan.figure[draft.n_figured]
+    if due == NO_PIECE or draft.n_figured:
+        return due == NO_PIECE or due == piece
+    if piece != due:
+        return not plan.shapes[piece].traits & INVERSION
+    while plan.figure[i] != NO_PIECE:
+        shape = &plan.shapes[plan.figure[i]]
+        if (not has_room(&plan.site.plot, shape, pose)
+                or collision(grid, cells, shape, pose) != NO_CELL):
+            return False
+        pose = advance(pose, shape)
+        i += 1
+    return distance_home(&plan.site.plot, pose) != NO_WAY
 
 
 cdef void find_detours(Plan plan, int quota) noexcept:

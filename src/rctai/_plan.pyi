@@ -17,4 +17,5 @@ class Plan:
         limits: Limits,
         tastes: Tastes,
         quotas: Sequence[Quota],
+        figure: Sequence[int] = (),
     ) -> Plan: ...

@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from rctai.brief import METRES_PER_TILE, Brief
+from rctai.pieces import piece
 from rctai.plans import Limits, limits_of
 from rctai.styles import STYLES, Style
 from rctai.survey import TURNING_ROOM, Survey, survey
@@ -20,6 +21,7 @@ class Attempt(NamedTuple):
     style: Style
     limits: Limits
     n_trains: int
+    figure: tuple[int, ...] = ()
 
 
 def plan_attempt(brief: Brief, batch_seed: int, rng: Random, retreat: float) -> Attempt | None:
@@ -47,6 +49,15 @@ def rationed(style: Style, rng: Random) -> Style:
     return style._replace(
         max_loops=style.max_loops * has_loops, max_splashes=style.max_splashes * has_splash
     )
+
+
+def figure_for(brief: Brief, rng: Random) -> tuple[int, ...]:
+    """One of the style's figures, or its mirror image. Now and then none, in case none fits."""
+    figures = STYLES[brief.style].figures
+    if not figures or brief.require or brief.forbid or rng.random() < 0.2:
+        return ()
+    pieces, mirrored = map(piece, rng.choice(figures).split()), rng.random() < 0.5
+    return tuple(p.mirror if mirrored else p.id for p in pieces)
 
 
 def _lift_height(brief: Brief, layout: Survey, rng: Random, retreat: float) -> tuple[int, int]:

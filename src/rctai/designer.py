@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from rctai import _beam, livery
 from rctai._plan import Plan
-from rctai.attempts import Attempt, plan_attempt
+from rctai.attempts import Attempt, figure_for, plan_attempt
 from rctai.brief import Brief
 from rctai.design import Design, GameObject
 from rctai.errors import BriefError
 from rctai.model import Model
 from rctai.pieces import Element
-from rctai.plans import LIFT_SPEED, RULES, estimator, quotas_of, warmed
+from rctai.plans import RULES, estimator, quotas_of, warmed
 from rctai.refining import refine, schedule_for
 from rctai.signoff import sign_off
 from rctai.stations import Setup
@@ -24,6 +24,7 @@ N_RUNGS = 48
 # second on one core of the machine in docs/benchmarks.md.
 DRAFTS_PER_SECOND = 2_600_000
 WIDTH_PER_SECOND = 200  # spends any effort on a dozen or so beams
+USEFUL_WIDTH = 360  # beyond this, more plots pay better than a wider beam
 
 
 class Found(NamedTuple):
@@ -74,7 +75,7 @@ class _Designer:
 
     def best_of_many(self, best: Found, seconds: float) -> Found:
         """Wide beams on fresh sites, each as ambitious as the first success or more."""
-        width = max(self.brief.beam_width, round(seconds * WIDTH_PER_SECOND))
+        width = max(self.brief.beam_width, min(round(seconds * WIDTH_PER_SECOND), USEFUL_WIDTH))
         style = STYLES[self.brief.style]
         style = style._replace(tastes=style.keen_tastes)
         budget = self.n_drafts + seconds * DRAFTS_PER_SECOND
@@ -82,7 +83,8 @@ class _Designer:
             retreat = best.retreat * self.rng.random()
             attempt = plan_attempt(self.brief, self.seed, self.rng, retreat) or best.attempt
             self.n_drafts += 10_000  # for the site and the proof
-            found = self._search(attempt._replace(style=style), width, retreat)
+            attempt = attempt._replace(style=style, figure=figure_for(self.brief, self.rng))
+            found = self._search(attempt, width, retreat)
             if found and found.excitement > best.excitement:
                 best = found
         return best
@@ -96,9 +98,11 @@ class _Designer:
             limits = limits._replace(max_pieces=min(limits.max_pieces + 100, 1000))
             attempt = attempt._replace(n_trains=self.brief.trains or 1)
         style = style._replace(tastes=style.annealing_tastes)
-        attempt = attempt._replace(limits=limits, style=style)
+        attempt = attempt._replace(limits=limits, style=style, figure=())
         schedule = schedule_for(self.brief, seconds, attempt.n_trains)
-        schedule = schedule._replace(scatter_chain=style.scatter_chain)
+        schedule = schedule._replace(
+            hot=style.heat, scatter_chain=style.scatter_chain, keep_loops=bool(best.attempt.figure)
+        )
         plan, seed = self._plan(attempt), self.rng.getrandbits(64)
         for body in refine(plan, self._setup(attempt), best.body, schedule, seed) or []:
             design = self._signed(attempt, body)
@@ -120,7 +124,8 @@ class _Designer:
 
     def _setup(self, attempt: Attempt) -> Setup:
         train = self.brief.train_model
-        return Setup(train, RULES.cars_that_fit(train, attempt.layout.platform), LIFT_SPEED)
+        n_cars = RULES.cars_that_fit(train, attempt.layout.platform)
+        return Setup(train, n_cars, attempt.style.lift_speed)
 
     def _plan(self, attempt: Attempt) -> Plan:
         layout = attempt.layout
@@ -134,6 +139,7 @@ class _Designer:
             attempt.limits,
             warmed(attempt.style.tastes, self.brief.temperature),
             quotas_of(self.brief, attempt.style, n_block_brakes, standing),
+            attempt.figure,
         )
 
     def _signed(self, attempt: Attempt, body: list[Element]) -> Design | None:

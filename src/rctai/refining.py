@@ -16,7 +16,7 @@ from rctai.track import catalogue_of
 
 # Effort is counted in work and not by the clock, so that a seed repeats. This much takes about a
 # second on one core of the machine in docs/benchmarks.md.
-WORK_PER_SECOND = 9_000_000
+WORK_PER_SECOND = 6_500_000
 
 
 class Schedule(NamedTuple):
@@ -30,6 +30,7 @@ class Schedule(NamedTuple):
     cold: float = 0.2
     max_changes: int = 1 << 20  # pieces
     scatter_chain: bool = False
+    keep_loops: bool = False  # once lost, a loop through a loop is seldom found again
     lenient: bool = False  # the first track may break the plan's rules, at a price
 
 

@@ -13,6 +13,7 @@ class Tastes(NamedTuple):
     opening_noise: float = 4.0
     big_drop: float = 1.5  # for each step of the highest drop, which looks better than it rates
     lone_loop: float = 0.0  # the price of a second loop that does not thread the first
+    figure: float = 20.0  # for each piece so far of the attempt's figure
     intensity: float = 0.05  # the price of each hundredth
     excess: float = 1.0  # and of each, of nausea too, that is on course to go over a cap
     reserve: float = 0.28  # the share of a cap's range kept back, at the start, for later track
@@ -29,14 +30,17 @@ class Style(NamedTuple):
     keen_tastes: Tastes = Tastes(likelihood=1.0, worst_surprise=7, noise=0.5, big_drop=0.8)
     annealing_tastes: Tastes = Tastes(likelihood=1.0, big_drop=0.8, intensity=0.02)
     annealing: float = 0.4  # the share of extra effort that goes to it; the rest goes to beams
+    heat: float = 1.3  # the loss that it usually accepts at first
     scatter_chain: bool = False  # whether annealing may put chain on any piece that takes one
     max_lifts: int = 1
+    lift_speed: int = 5  # mph
     max_loops: int = 1
     max_helices: int = 3  # pieces, each half a turn
     max_helices_running: int = 1
     max_splashes: int = 1
     max_steep_climbs: int = 6  # or camelbacks fill every ride, and a batch looks alike
     showpiece_odds: float = 0.6  # that a coaster may have loops, and likewise a splash
+    figures: tuple[str, ...] = ()  # runs of pieces; with effort, most beams aim for one
     max_intensity: float = 9.99
     max_nausea: float = 99
     train: str = "MFT"
@@ -50,6 +54,16 @@ _RECORD = Tastes(
     big_drop=0,
     lone_loop=40,
     intensity=0.1,
+)
+
+# The game pays a third of a point for a loop through a loop. In these the second is the lower, so
+# a train that clears the first clears both.
+_INTERLOCKED_LOOPS = (
+    """left_vertical_loop down25 left_quarter_turn3_tiles_down25_to_left_bank
+    left_half_banked_helix_down_small left_bank_to_up25 right_vertical_loop""",
+    """left_vertical_loop right_quarter_turn3_tiles_down25_to_right_bank right_bank_to_down25
+    right_quarter_turn3_tiles_down25_to_right_bank right_banked_quarter_turn3_tiles
+    right_bank_to_up25 right_vertical_loop""",
 )
 
 STYLES = {
@@ -80,12 +94,15 @@ STYLES = {
         keen_tastes=_RECORD,
         annealing_tastes=_RECORD._replace(likelihood=0, lone_loop=0, intensity=0.06),
         annealing=0.8,
+        heat=4.0,
         scatter_chain=True,
         max_lifts=5,
+        lift_speed=7,
         max_loops=6,
         max_helices=31,
         max_helices_running=4,
         max_steep_climbs=99,
         showpiece_odds=1.0,
+        figures=_INTERLOCKED_LOOPS,
     ),
 }

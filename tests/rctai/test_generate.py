@@ -18,6 +18,7 @@ from rctai.cli import main
 from rctai.paths import door_clearances
 from rctai.plans import HELICES, LOOPS
 from rctai.premises import bounds_of
+from rctai.styles import STYLES
 
 
 @pytest.fixture(scope="module")
@@ -146,6 +147,13 @@ def test_effort_pays(style):
 def test_an_impossible_brief_names_what_binds(limits, culprit):
     with pytest.raises(BriefError, match=culprit):
         rctai.generate(seed=1, **limits)
+
+
+@pytest.mark.parametrize("figure", STYLES["record"].figures)
+def test_each_record_figure_is_a_loop_through_a_loop_that_can_be_reached_and_left(figure):
+    track = Track(["flat", "flat_to_up25", *figure.split(), "down25_to_flat", "flat"])
+    assert {problem.kind for problem in track.problems()} == {"open_circuit", "no_station"}
+    assert track.layout.proximity()["loop_through_loop"]
 
 
 def test_the_command_writes_a_batch_and_resumes_it(tmp_path, batch):

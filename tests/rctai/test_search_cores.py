@@ -28,7 +28,7 @@ LAYOUT = Survey((-20, -18, 4, 1), 0, 40, 3, True, 6, 1)
 SETUP = Setup(RULES.train("MFT"), 12, 5)
 
 
-def plan_of(model=None, lift_top=22, **tastes):
+def plan_of(model=None, lift_top=22, figure=(), **tastes):
     brief, style = rctai.Brief(), STYLES["classic"]
     return Plan(
         site_of(LAYOUT, ()),
@@ -37,6 +37,7 @@ def plan_of(model=None, lift_top=22, **tastes):
         limits_of(brief, lift_top)._replace(max_pieces=110, max_halvings=5),
         style.tastes._replace(**tastes),
         quotas_of(brief, style, 1, [216]),
+        figure,
     )
 
 
@@ -115,6 +116,13 @@ def test_the_estimate_is_close_to_the_simulation():
             errors.append(np.abs(np.array(estimate) / 100 - (run.ratings or 0)))
     assert len(errors) >= 15
     assert np.median(errors, axis=0).max() < 0.15
+
+
+def test_a_beam_builds_its_figure():
+    names = "left_vertical_loop", "down25_to_flat", "sbend_left", "sbend_right", "sbend_left"
+    figure = [rctai.piece(name).id for name in names]
+    _, [(body, _), *_] = _beam.search(plan_of(lift_top=30, figure=figure), 64, 1)
+    assert bytes(figure) in bytes(piece for piece, _ in body)
 
 
 def test_a_wider_beam_finds_better_coasters():
