@@ -13,7 +13,7 @@ from rctai.errors import BriefError
 from rctai.model import Model
 from rctai.pieces import Element
 from rctai.plans import RULES, estimator, quotas_of, warmed
-from rctai.refining import refine, schedule_for
+from rctai.refining import Schedule, refine, schedule_for
 from rctai.signoff import sign_off
 from rctai.stations import Setup
 from rctai.styles import STYLES
@@ -25,6 +25,7 @@ N_RUNGS = 48
 DRAFTS_PER_SECOND = 2_600_000
 WIDTH_PER_SECOND = 200  # spends any effort on a dozen or so beams
 USEFUL_WIDTH = 360  # beyond this, more plots pay better than a wider beam
+POOR_GAIN = 0.25
 
 
 class Found(NamedTuple):
@@ -99,10 +100,16 @@ class _Designer:
             attempt = attempt._replace(n_trains=self.brief.trains or 1)
         style = style._replace(tastes=style.annealing_tastes)
         attempt = attempt._replace(limits=limits, style=style, figure=())
-        schedule = schedule_for(self.brief, seconds, attempt.n_trains)
-        schedule = schedule._replace(
-            hot=style.heat, scatter_chain=style.scatter_chain, keep_loops=bool(best.attempt.figure)
+        schedule = schedule_for(self.brief, seconds, attempt.n_trains)._replace(
+            scatter_chain=style.scatter_chain, keep_loops=bool(best.attempt.figure)
         )
+        result = self._refined(best, attempt, schedule._replace(hot=style.heat))
+        # Great heat now and then melts a track past mending, so a poor gain gets a cooler try.
+        if style.heat > schedule.hot and result.excitement < best.excitement + POOR_GAIN:
+            return self._refined(result, attempt, schedule._replace(work=schedule.work // 4))
+        return result
+
+    def _refined(self, best: Found, attempt: Attempt, schedule: Schedule) -> Found:
         plan, seed = self._plan(attempt), self.rng.getrandbits(64)
         for body in refine(plan, self._setup(attempt), best.body, schedule, seed) or []:
             design = self._signed(attempt, body)

@@ -26,7 +26,7 @@ from rctai.stations import has_block_sections, platforms, setup_of
 from rctai.styles import STYLES
 from rctai.track import Track
 
-BASE_SECONDS = 1.0
+BASE_SECONDS = 1.4
 MAX_PIECES = 800
 
 

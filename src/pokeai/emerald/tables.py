@@ -9,7 +9,7 @@ from pokeai.emerald import addresses as at
 from pokeai.emerald.text import decode
 from pokeai.emulator import ROM
 
-N_SPECIES, N_MOVES, N_ITEMS, N_TRAINERS = 412, 355, 377, 855
+N_TRAINERS = 855
 FIRST_TM, FIRST_HM, N_MACHINES = 289, 339, 58
 FIRST_SPECIAL_TYPE = 10  # Fire; the type of a move decides which stats it uses
 _LAND_ODDS = (20, 20, 10, 10, 10, 10, 5, 5, 4, 4, 1, 1)
