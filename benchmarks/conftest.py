@@ -7,6 +7,8 @@ import pytest
 
 @pytest.hookimpl(trylast=True)
 def pytest_terminal_summary(terminalreporter, config):
+    if not config.getoption("--benchmark"):
+        return
     groups = defaultdict(list)
     for result in config._benchmarksession.benchmarks:
         if result.stats.rounds:
