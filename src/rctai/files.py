@@ -39,8 +39,9 @@ def write_file(path: StrPath, data: bytes, overwrite: bool = False) -> None:
         refuse_to_replace(path)
     # A name of its own keeps this write apart from any other, and from one that was killed.
     part = Path(path).parent / f".rctai-{os.urandom(6).hex()}.part"
+    saver = atomic_save(os.fspath(path), overwrite=overwrite, part_file=part.name)
     try:
-        with atomic_save(os.fspath(path), overwrite=overwrite, part_file=part.name) as file:
+        with saver as file:
             file.write(data)
     except OSError as error:
         if overwrite or error.errno not in (errno.EPERM, errno.ENOTSUP):
@@ -48,7 +49,11 @@ def write_file(path: StrPath, data: bytes, overwrite: bool = False) -> None:
         # Refusing to replace takes a hard link, which a memory stick lacks. We have just looked.
         write_file(path, data, overwrite=True)
     finally:
-        with contextlib.suppress(OSError):  # atomic_save leaves it behind when the disk is full
+        # When the disk is full, atomic_save leaves its file behind, and open.
+        with contextlib.suppress(OSError):
+            if saver.part_file:
+                saver.part_file.close()
+        with contextlib.suppress(OSError):
             part.unlink()
 
 
