@@ -22,10 +22,15 @@ def refuse_to_replace(path: Path) -> None:
 
 def replace_file(path: Path, data: bytes) -> None:
     part = path.with_name(f".{path.name}.part")
+    saver = atomic_save(str(path), part_file=part.name, overwrite_part=True)
     try:
-        with atomic_save(str(path), part_file=part.name, overwrite_part=True) as file:
+        with saver as file:
             file.write(data)
     except OSError as error:
-        with contextlib.suppress(OSError):  # atomic_save leaves it behind when the disk is full
+        # When the disk is full, atomic_save leaves its file behind, and open.
+        with contextlib.suppress(OSError):
+            if saver.part_file:
+                saver.part_file.close()
+        with contextlib.suppress(OSError):
             part.unlink()
         raise OSError(error.errno, error.strerror, str(path)) from error
