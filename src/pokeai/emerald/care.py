@@ -4,7 +4,6 @@ from collections import Counter
 
 from pokeai.emerald import roster, supplies
 from pokeai.emerald.bag import ETHERS, REPELS, REVIVES, TYPE_BOOSTERS, Item, read_bag
-from pokeai.emerald.field import FIRST_BADGE_FLAG
 from pokeai.emerald.menus import Menus
 from pokeai.emerald.pokemon import Pokemon
 from pokeai.emerald.tables import FIRST_SPECIAL_TYPE, HM_MOVES, FieldMove
@@ -125,5 +124,5 @@ class Care:
     def machine_for(self, move: int) -> int | None:
         """The HM for a field move, once it is owned and a badge allows the move."""
         item = next(item for item, taught in self._tables.machines.items() if taught == move)
-        allowed = self._menus.field.flag(FIRST_BADGE_FLAG + list(FieldMove).index(FieldMove(move)))
+        allowed = self._menus.field.badge_flags[list(FieldMove).index(FieldMove(move))]
         return item if allowed and self.bag[item] else None

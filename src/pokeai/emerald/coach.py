@@ -7,7 +7,6 @@ from dataclasses import replace
 from pokeai.emerald import supplies
 from pokeai.emerald.care import Care
 from pokeai.emerald.errands import ANY_DISTANCE, FAR, Errands
-from pokeai.emerald.field import FIRST_BADGE_FLAG
 from pokeai.emerald.menus import Menus
 from pokeai.emerald.odds import Odds
 from pokeai.emerald.pokemon import Pokemon
@@ -70,7 +69,7 @@ class Coach:
         party = self._menus.party()
         if rested:
             party = [self._rested(pokemon, levels) for pokemon in party]
-        badges = [self._menus.field.flag(FIRST_BADGE_FLAG + i) for i in range(8)]
+        badges = self._menus.field.badge_flags
         return self._odds.against(trainers, party, self._care.bag + Counter(bought), badges)
 
     def _rested(self, pokemon: Pokemon, levels: int) -> Pokemon:

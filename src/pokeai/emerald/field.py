@@ -90,8 +90,12 @@ class Field:
         return self.flag(FIRST_TRAINER_FLAG + trainer)
 
     @property
+    def badge_flags(self) -> tuple[bool, ...]:
+        return tuple(self.flag(FIRST_BADGE_FLAG + i) for i in range(8))
+
+    @property
     def badges(self) -> int:
-        return sum(self.flag(FIRST_BADGE_FLAG + i) for i in range(8))
+        return sum(self.badge_flags)
 
     @property
     def is_girl(self) -> bool:

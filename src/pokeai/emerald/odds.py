@@ -14,7 +14,7 @@ from pokeai.emerald.translation import NOBODY, badge_numbers, translate_pokemon
 
 _GAMES, _NODES_A_TURN = 64, 300
 # Some teams are at their worst when they hit hard, and some when they set up: the worse counts.
-_MINDS = (engine.Opponent(greedy=0.6, random=0.4), engine.Opponent(greedy=0.1, random=0.9))
+_MINDS = (engine.Opponent.of("trainer"), engine.Opponent(greedy=0.1, random=0.9))
 _PP_IN_AN_ETHER = 10
 _SPARE_PP = 1.15  # for misses, and for attacks that a foe's type makes useless
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from pokeai.emerald import addresses as at
 from pokeai.emerald.bag import read_bag
-from pokeai.emerald.field import FIRST_BADGE_FLAG, Field
+from pokeai.emerald.field import Field
 from pokeai.emerald.pokemon import PARTY_SIZE, Pokemon, read_slots
 from pokeai.emerald.tables import Tables
 from pokeai.emulator import Emulator
@@ -148,7 +148,7 @@ def read_situation(emulator: Emulator, tables: Tables, on_party_screen: bool = F
         party=tuple(teams[0]),
         foes=tuple(teams[1]),
         bag=read_bag(emulator),
-        badges=tuple(field.flag(FIRST_BADGE_FLAG + i) for i in range(8)),
+        badges=field.badge_flags,
         weather=emulator.u16(at.BATTLE_WEATHER),
         weather_turns=emulator.u8(at.BATTLE_WEATHER_TURNS),
         side_timers=(emulator.read(at.SIDE_TIMERS, 12), emulator.read(at.SIDE_TIMERS + 12, 12)),

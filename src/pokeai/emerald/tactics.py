@@ -15,7 +15,10 @@ from pokeai.emerald.translation import Translation
 _EASY_NODES, _HARD_NODES = 2_000, 20_000
 _TRIAL_GAMES, _TRIAL_NODES = 24, 100
 _FIGHTER = 8  # how many times a fighter's stages and ailments count more than a foe's or a helper's
-_AILMENTS = {"sleep": 25, "freeze": 40, "paralysis": 22, "burn": 35, "poison": 12, "toxic": 22}
+_AILMENTS = {
+    name: getattr(engine.Weights, name)
+    for name in ("sleep", "freeze", "paralysis", "burn", "poison", "toxic")
+}
 _A_HAIR = 0.5  # points
 
 
