@@ -7,6 +7,7 @@ from dataclasses import replace
 from pokeai.emerald import story
 from pokeai.emerald.controls import Controls, Overdue, Stalled
 from pokeai.emerald.fighting import Policy
+from pokeai.emerald.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.maps import Atlas
 from pokeai.emerald.places import name_of
 from pokeai.emerald.routes import NoRoute
@@ -41,11 +42,12 @@ class Agent:
         seed: int = 0,
         policy: Policy | None = None,
         on_event: Callable[[str, str], object] = lambda kind, text: None,
+        keepsakes: Keepsakes = FREE_HAND,
     ) -> None:
         if starter not in STARTERS:
             raise PokeaiError(f"the starter must be one of {', '.join(STARTERS)}, not {starter!r}")
         self.controls = Controls(emulator)
-        self.team = Team(self.controls, rom, seed, policy, on_event)
+        self.team = Team(self.controls, rom, seed, policy, on_event, keepsakes)
         self.scenes = Scenes(self.controls, self.team.handle, starter, seed)
         self.walker = Walker(self.scenes, Atlas(rom), self.team)
         self.field = self.scenes.field

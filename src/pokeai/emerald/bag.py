@@ -10,6 +10,7 @@ from pokeai.emulator import Emulator
 
 
 class Item(enum.IntEnum):
+    MASTER_BALL = 1
     ULTRA_BALL = 2
     GREAT_BALL = 3
     POKE_BALL = 4

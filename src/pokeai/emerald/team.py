@@ -12,6 +12,7 @@ from pokeai.emerald.controls import Controls, Stalled
 from pokeai.emerald.errands import ANY_DISTANCE, FAR, NEAR, Errands
 from pokeai.emerald.fighting import Fighter, Policy
 from pokeai.emerald.hits import Hit, HitWatch
+from pokeai.emerald.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.menus import Menus
 from pokeai.emerald.situation import Kind
 from pokeai.emerald.story import Goal
@@ -40,8 +41,10 @@ class Team:
         seed: int = 0,
         policy: Policy | None = None,
         on_event: Callable[[str, str], object] = lambda kind, text: None,
+        keepsakes: Keepsakes = FREE_HAND,
     ) -> None:
         self.tables = Tables(rom)
+        self._keepsakes = keepsakes
         self.menus = Menus(controls, self.tables)
         self._care = Care(self.menus)
         self._errands = Errands(self.menus, self._care)
