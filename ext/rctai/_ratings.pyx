@@ -18,6 +18,8 @@ cdef enum:
     SPLASH_SPEED = 11 << 16  # any slower and the splash does not count
     HARSH_LATERAL_G = 280
     BRUTAL_LATERAL_G = 310
+    EXCITING_AIR_TICKS = 200  # any more add only nausea
+    N_REQUIREMENTS = 5
 
 cdef int32_t[5] TOO_INTENSE = [1000, 1100, 1200, 1320, 1450]  # each costs a quarter of the fun
 
@@ -89,12 +91,12 @@ cdef void enter_piece(Measures* measures, uint32_t traits, int piece, int z,
     elif traits & DOWN:
         measures.dropping = True
         measures.drop_top = z
-        tally(&measures.n_drops, 63)
+        tally(&measures.n_drops, 255)
 
     if traits & INVERSION:
-        tally(&measures.n_inversions, 31)
+        tally(&measures.n_inversions, 255)
     if traits & HELIX:
-        tally(&measures.n_helices, 31)
+        tally(&measures.n_helices, 255)
     if piece == WATER_SPLASH:
         measures.splash_speed = max(measures.splash_speed, velocity)
 
@@ -192,13 +194,20 @@ cdef Ratings raw_ratings(const RatingRules* rules, const Measures* measures,
     return total
 
 
+cdef inline int shortfall_bits(const RatingRules* rules, const Measures* measures) noexcept nogil:
+    return ((measures.highest_drop < rules.needed_drop)
+            | (measures.top_speed < rules.needed_speed) << 1
+            | (measures.min_vertical_g >= rules.needed_min_g) << 2
+            | (measures.first_length < rules.needed_length) << 3
+            | (measures.n_drops < rules.needed_drops) << 4)
+
+
 cdef int count_shortfalls(const RatingRules* rules, const Measures* measures) noexcept nogil:
     """How many of the five requirements the ride misses. Each halves all three ratings."""
-    return ((measures.highest_drop < rules.needed_drop)
-            + (measures.top_speed < rules.needed_speed)
-            + (measures.min_vertical_g >= rules.needed_min_g)
-            + (measures.first_length < rules.needed_length)
-            + (measures.n_drops < rules.needed_drops))
+    cdef int bit, count = 0, bits = shortfall_bits(rules, measures)
+    for bit in range(N_REQUIREMENTS):
+        count += bits >> bit & 1
+    return count
 
 
 cdef Ratings final_ratings(const RatingRules* rules, const Measures* measures, Ratings raw,
@@ -219,7 +228,7 @@ cdef Ratings final_ratings(const RatingRules* rules, const Measures* measures, R
     total.excitement += total.excitement * rules.train.excitement >> 7
     total.intensity += total.intensity * rules.train.intensity >> 7
     total.nausea += total.nausea * rules.train.nausea >> 7
-    total.excitement += measures.air_ticks >> 3
+    total.excitement += min(measures.air_ticks, EXCITING_AIR_TICKS) >> 3
     total.nausea += measures.air_ticks >> 4
     return total
 
@@ -228,6 +237,20 @@ cdef Ratings rate(const RatingRules* rules, const Measures* measures, const Prox
                   int n_cars) noexcept nogil:
     return final_ratings(rules, measures, raw_ratings(rules, measures, proximity, n_cars),
                          count_shortfalls(rules, measures))
+
+
+def missed_requirements(rules, train, highest_drop, top_speed, min_vertical_g, first_length,
+                        n_drops):
+    """For each requirement, its threshold if the measure misses it, or else None."""
+    cdef Measures measures
+    measures.highest_drop, measures.top_speed = highest_drop, top_speed
+    measures.min_vertical_g, measures.first_length = min_vertical_g, first_length
+    measures.n_drops = n_drops
+    cdef RatingRules flat = rating_rules(rules, train)
+    cdef int bits = shortfall_bits(&flat, &measures)
+    needed = (flat.needed_drop, flat.needed_speed, flat.needed_min_g, flat.needed_length,
+              flat.needed_drops)
+    return [needed[bit] if bits >> bit & 1 else None for bit in range(N_REQUIREMENTS)]
 
 
 def rate_measures(rules, train, int n_cars, Measures measures, Proximity proximity):

@@ -7,6 +7,7 @@ from typing import Any
 
 from rctai.design import MAZE, Design, Door, Stats
 from rctai.errors import RctaiError
+from rctai.requirements import Shortfall
 from rctai.rides import RIDE_TYPES
 from rctai.simulation import Outcome, Ratings, Run, prove, simulate
 from rctai.stations import doors_by_platform, footprint, has_block_sections
@@ -40,6 +41,11 @@ class Report:
         """On bare flat land, if the train gets home."""
         return self.run.ratings if self.run else None
 
+    @property
+    def shortfalls(self) -> tuple[Shortfall, ...]:
+        """The game's requirements that it misses. Each has halved its ratings."""
+        return self.run.shortfalls if self.run else ()
+
     def as_dict(self) -> dict[str, Any]:
         """What `rctai inspect --json` prints."""
         facts: dict[str, Any] = {
@@ -54,6 +60,7 @@ class Report:
             "problems": [problem.message for problem in self.problems],
             "problem_kinds": [problem.kind for problem in self.problems],
             "warnings": self.warnings,
+            "shortfalls": list(map(str, self.shortfalls)),
         }
         if self.run and self.ratings:
             measured = self.stats._asdict() | {"cost": self.run.cost}
@@ -70,6 +77,7 @@ class Report:
             lines += ["Valid" if self.valid else "Not valid"]
             lines += [f"Problem: {problem}" for problem in self.problems]
             lines += [f"Warning: {warning}" for warning in self.warnings]
+            lines += [f"Ratings halved: {shortfall}" for shortfall in self.shortfalls]
         if self.run and self.ratings:
             train, n_cars, _ = self.run.setup
             lines += _figures(stats)

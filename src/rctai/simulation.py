@@ -11,6 +11,9 @@ from rctai._sweeps import Sweeps
 from rctai.design import Design, Stats
 from rctai.errors import RctaiError, TrackError
 from rctai.pieces import BRAKES, PHOTO
+from rctai.requirements import METRES_PER_STEP as METRES_PER_STEP
+from rctai.requirements import MPH as MPH
+from rctai.requirements import Shortfall, shortfalls
 from rctai.rides import Rules, Train
 from rctai.stations import Setup, doors_by_platform, footprint, longest_train, platforms, setup_of
 from rctai.track import Track
@@ -19,11 +22,10 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-MPH = 2.25 / 65536  # in one unit of the game's speed
-METRES_PER_STEP = 0.75
 TICKS_PER_SECOND = 40
 SHOWN_PER_AIR_TICK = 0.03  # seconds
 MAX_CIRCUITS = 20
+MAX_LIFTS = 255  # that the game counts
 HEAVIEST_GUEST = 76  # in the units of a car's mass
 
 
@@ -78,6 +80,7 @@ class Run:
     cost: float  # pounds
     setup: Setup
     trace: Trace | None
+    shortfalls: tuple[Shortfall, ...] = ()  # of a completed run; each has halved its ratings
 
     @property
     def completed(self) -> bool:
@@ -226,6 +229,7 @@ def _run(
         track.cost,
         setup,
         _trace(core, track, options, run["n_ticks"]) if trace else None,
+        shortfalls(track.rules, setup.train, run["measures"]) if ratings else (),
     )
 
 
@@ -266,7 +270,7 @@ def _upkeep(run: dict[str, Any], track: Track, n_trains: int, n_cars: int) -> in
     pieces = [element.id for element in track]
     points: int = (
         40
-        + 80 * min(run["n_lifts"], 3)
+        + 80 * min(run["n_lifts"], MAX_LIFTS)
         + 20 * pieces.count(BRAKES)
         + (20 * (run["measures"]["length"] >> 16) >> 10)
         + 40 * (PHOTO in pieces)

@@ -13,7 +13,7 @@ from typing import Any
 from rctai.errors import RctaiError
 from rctai.files import StrPath
 from rctai.openrct2.park import empty_park
-from rctai.openrct2.unpack import LAUNCHER_FOLDER
+from rctai.openrct2.unpack import FOLDERS, LAUNCHER_PATH
 
 MARK = "@rctai "  # begins each line that headless.js prints for us
 PATIENCE = 120  # seconds of silence, after which the game is taken to have hung
@@ -30,8 +30,8 @@ listen_address = "127.0.0.1"
 
 
 def find_game(program: StrPath | None = None) -> str:
-    unpacked = LAUNCHER_FOLDER / "openrct2-cli"
-    for name in ("openrct2-cli", "openrct2", unpacked) if program is None else (program,):
+    unpacked = [folder / LAUNCHER_PATH for folder in FOLDERS.values()]
+    for name in ("openrct2-cli", "openrct2", *unpacked) if program is None else (program,):
         if found := shutil.which(name):
             return found
     if program is not None:

@@ -92,7 +92,7 @@ def verdicts(
         jobs = [job_for(*plot) for plot in park]
         size = max(max(x + site.size[0], y + site.size[1]) for site, x, y in park) + GAP
         plugin = assemble(*scripts, jobs=jobs, laps=laps, guestMass=HEAVIEST_GUEST * loaded)
-        with closing(play(program, plugin, size)) as reports:
+        with closing(play(program, plugin, max(size, PARK_SIZE))) as reports:
             finished = sorted((next(reports) for _ in jobs), key=lambda report: report["job"])
         yield from map(_verdict, finished)
 

@@ -15,10 +15,11 @@ from tempfile import TemporaryDirectory
 
 import click
 
-SUITE = "trixie"  # has OpenRCT2 0.4.21, whose rules rctai follows
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rctai" / "openrct2"
-LAUNCHER_FOLDER = CACHE / "launcher"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rctai"
+# By Debian suite, best first: unstable has the current game, and trixie has 0.4.21.
+FOLDERS = {"unstable": CACHE / "openrct2-unstable", "trixie": CACHE / "openrct2"}
+LAUNCHER_PATH = Path("launcher", "openrct2-cli")
 
 # The package is built for a newer C library than the host may have, so it gets its own loader.
 LAUNCHER = """#!/bin/sh
@@ -36,12 +37,12 @@ def debian_mirror() -> str:
     raise click.ClickException("apt has no Debian mirror set; name one with --mirror")
 
 
-def download(mirror: str, work: Path) -> list[Path]:
+def download(mirror: str, suite: str, work: Path) -> list[Path]:
     """Runs apt with a state of its own, in which nothing is installed yet."""
     for folder in ("lists/partial", "cache/archives/partial", "none"):
         (work / folder).mkdir(parents=True)
     (work / "status").touch()
-    (work / "sources.list").write_text(f"deb [signed-by={KEYRING}] {mirror} {SUITE} main contrib\n")
+    (work / "sources.list").write_text(f"deb [signed-by={KEYRING}] {mirror} {suite} main contrib\n")
     settings = {
         "Dir::Etc::SourceList": work / "sources.list",
         "Dir::Etc::SourceParts": work / "none",
@@ -61,15 +62,15 @@ def download(mirror: str, work: Path) -> list[Path]:
     return sorted((work / "cache/archives").glob("*.deb"))
 
 
-def unpack(mirror: str, folder: Path) -> None:
+def unpack(mirror: str, suite: str, folder: Path) -> None:
     """The folder appears whole or not at all."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder.parent) as work:
         root = Path(work, "root")
-        for archive in download(mirror, Path(work)):
+        for archive in download(mirror, suite, Path(work)):
             subprocess.run(["dpkg", "--extract", archive, root], check=True)
         loader = next(root.glob("usr/lib/*/ld-linux*")).relative_to(root)
-        launcher = root / "launcher" / "openrct2-cli"
+        launcher = root / LAUNCHER_PATH
         launcher.parent.mkdir()
         launcher.write_text(
             LAUNCHER.format(
@@ -85,15 +86,17 @@ def unpack(mirror: str, folder: Path) -> None:
 
 
 @click.command(help=__doc__)
-@click.option("--folder", type=click.Path(path_type=Path, resolve_path=True), default=CACHE)
+@click.option("--folder", type=click.Path(path_type=Path, resolve_path=True))
+@click.option("--suite", type=click.Choice(list(FOLDERS)), default="unstable", show_default=True)
 @click.option("--mirror", help="A Debian mirror, if apt is not set to use one.")
-def main(folder: Path, mirror: str | None) -> None:
-    if not (folder / "launcher").is_dir():
+def main(folder: Path | None, suite: str, mirror: str | None) -> None:
+    folder = folder or FOLDERS[suite]
+    if not (folder / LAUNCHER_PATH).exists():
         try:
-            unpack(mirror or debian_mirror(), folder)
+            unpack(mirror or debian_mirror(), suite, folder)
         except (OSError, subprocess.CalledProcessError) as error:
             raise click.ClickException(f"cannot unpack OpenRCT2: {error}") from error
-    click.echo(folder / "launcher")
+    click.echo(folder / LAUNCHER_PATH.parent)
 
 
 if __name__ == "__main__":
