@@ -7,6 +7,7 @@ import gc
 import os
 import signal
 import tempfile
+import time
 from array import array
 from collections.abc import Callable
 from pathlib import Path
@@ -24,7 +25,9 @@ EWRAM, EWRAM_SIZE = 0x02000000, 0x40000
 IWRAM, IWRAM_SIZE = 0x03000000, 0x8000
 ROM = 0x08000000
 FLASH = 0x0E000000
-_TRIAL_FRAMES, _TRIAL_CPU_SECONDS = 30, 0.5  # they take a fortieth of that
+_TRIAL_FRAMES, _PACING_FRAMES = 30, 3
+_LEAST_TRIAL_SECONDS = 0.5  # of CPU time
+_TRIAL_PATIENCE = 40  # times as long as the frames of a sound state take on this computer
 
 
 class Button(enum.IntFlag):
@@ -67,6 +70,7 @@ def import_retro() -> Any:
 class Emulator(Bus):
     """A console just switched on, or as `state` left it, with `battery` as the saved game.
 
+    Without `battery`, the saved game is the one that mGBA stored with the state, if any.
     Memory and ROM are read with `u8`, `s8`, `u16`, `s16`, `u32` and `read`. Drawing costs a
     good part of a frame, so only one frame in `draw_every` is drawn; play is the same either way.
     The cartridge's clock chip is left unplugged, as with a dry battery, so that the same buttons
@@ -103,6 +107,8 @@ class Emulator(Bus):
         self._hooks: list[tuple[int, Callable[[], object]]] = []
         self._next_hook = -1
         try:
+            if battery is None and state is not None:
+                battery = saves.embedded_battery(state)
             if battery is not None:
                 self._write(FLASH, saves.checked_battery(battery))
             self.set_state(self.get_state() if state is None else state, trusted=state is None)
@@ -171,7 +177,12 @@ class Emulator(Bus):
         if not (child := os.fork()):
             try:
                 signal.signal(signal.SIGPROF, signal.SIG_DFL)
-                signal.setitimer(signal.ITIMER_PROF, _TRIAL_CPU_SECONDS)
+                started = time.process_time()
+                for _ in range(_PACING_FRAMES):
+                    self._retro.step()
+                pace = (time.process_time() - started) / _PACING_FRAMES
+                limit = pace * _TRIAL_FRAMES * _TRIAL_PATIENCE
+                signal.setitimer(signal.ITIMER_PROF, max(limit, _LEAST_TRIAL_SECONDS))
                 self._retro.set_state(state)
                 for _ in range(_TRIAL_FRAMES):
                     self._retro.step()
