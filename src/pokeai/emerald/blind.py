@@ -7,6 +7,7 @@ from pokeai.emerald import addresses
 from pokeai.emerald.agent import Stuck
 from pokeai.emerald.controls import Controls, Overdue, Stalled
 from pokeai.emerald.fighting import Policy
+from pokeai.emerald.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.places import Place
 from pokeai.emerald.scenes import BlackedOut, Scenes
 from pokeai.emerald.team import Team
@@ -37,9 +38,10 @@ class BlindAgent:
         seed: int = 0,
         policy: Policy | None = None,
         on_event: Callable[[str, str], object] = lambda kind, text: None,
+        keepsakes: Keepsakes = FREE_HAND,
     ) -> None:
         self._controls = Controls(emulator)
-        self._team = Team(self._controls, rom, seed, policy, on_event)
+        self._team = Team(self._controls, rom, seed, policy, on_event, keepsakes)
         self._scenes = Scenes(self._controls, self._listen, starter, seed)
         self._field, self._tell = self._scenes.field, on_event
         self._said = ""

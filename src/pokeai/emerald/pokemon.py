@@ -8,10 +8,14 @@ from dataclasses import dataclass
 from pokeai.emerald import addresses as at
 from pokeai.emerald.tables import Tables, TrainerPokemon
 from pokeai.emulator import Emulator
+from pokeai.errors import PokeaiError, SaveError
 
 PARTY_SIZE, N_BOXES, BOX_SIZE = 6, 14, 30
 RECORD_SIZE, BOXED_RECORD_SIZE = 100, 80
 _PART_ORDERS = list(itertools.permutations(range(4)))
+_SPECIES = frozenset({*range(1, 252), *range(277, 412)})  # the ids between are unused
+_LAST_MOVE = 354
+_BAD_EGG, _HAS_SPECIES = 1, 2
 
 
 class Status(enum.IntFlag):
@@ -23,7 +27,7 @@ class Status(enum.IntFlag):
     TOXIC = 128
 
 
-class TornRecord(Exception):
+class TornRecord(PokeaiError):
     """The frame ended while the game was decrypting a Pokémon: read again a frame later."""
 
 
@@ -61,21 +65,34 @@ class Pokemon:
 
 
 def decode_pokemon(record: bytes, tables: Tables) -> Pokemon | None:
-    """From 100 bytes of a party or 80 of a box. None for an empty slot."""
+    """From 100 bytes of a party or 80 of a box. None for an empty slot.
+
+    A Bad Egg is read as an egg, and so is a damaged or glitch Pokémon in a box: they take up room,
+    and nothing else is done with them. In a party, the game would send a glitch Pokémon out.
+    """
     personality, trainer, flags, checksum, *words = struct.unpack_from("<II11xB8xHxx12I", record)
-    if not flags & 2 or flags & 1:  # no species, or a Bad Egg
+    if not flags & _HAS_SPECIES:
         return None
+    is_boxed = len(record) == BOXED_RECORD_SIZE
     plain = struct.pack("<12I", *(word ^ personality ^ trainer for word in words))
-    if sum(struct.unpack("<24H", plain)) & 0xFFFF != checksum:
-        raise TornRecord
+    is_whole = sum(struct.unpack("<24H", plain)) & 0xFFFF == checksum
+    if flags & _BAD_EGG or (is_boxed and not is_whole):
+        return _bad_egg(personality)
+    if not is_whole:
+        raise TornRecord("the record of a Pokémon in the party is damaged")
     growth, attacks, effort, misc = (12 * _PART_ORDERS[personality % 24].index(i) for i in range(4))
     species, item, experience, friendship = struct.unpack_from("<HHIxB", plain, growth)
     moves = tuple(filter(None, struct.unpack_from("<4H", plain, attacks)))
     (genes,) = struct.unpack_from("<4xI", plain, misc)
     ivs = tuple(genes >> 5 * i & 31 for i in range(6))
     evs = tuple(plain[effort : effort + 6])
+    if species not in _SPECIES or max(moves, default=0) > _LAST_MOVE:
+        if is_boxed:
+            return _bad_egg(personality)
+        glitch = f"move {max(moves):#x}" if species in _SPECIES else f"species {species:#x}"
+        raise SaveError(f"the party holds a glitch Pokémon ({glitch}): leave it in the PC first")
     facts = tables.species(species)
-    if len(record) == RECORD_SIZE:
+    if not is_boxed:
         status, level, hp, *stats = struct.unpack_from("<IBx7H", record, BOXED_RECORD_SIZE)
     else:
         level = sum(tables.experience_at(species, n) <= experience for n in range(2, 101)) + 1
@@ -98,6 +115,12 @@ def decode_pokemon(record: bytes, tables: Tables) -> Pokemon | None:
         friendship=friendship,
         is_egg=bool(genes >> 30 & 1),
     )
+
+
+def _bad_egg(personality: int) -> Pokemon:
+    """Its contents are noise, so it is given those of the first species, with no HP."""
+    ones = (1,) * 6
+    return Pokemon(1, 1, 0, ones, (1,), (0,), ones, personality=personality, is_egg=True)
 
 
 def create_pokemon(entry: TrainerPokemon, tables: Tables) -> Pokemon:

@@ -1,5 +1,6 @@
 """Playing whatever has the screen, from the title to a cut-scene, until the player may walk."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from pokeai.emerald import addresses
@@ -10,9 +11,10 @@ from pokeai.emulator import Button
 YES, NO = 0, 1
 STARTERS = ("treecko", "torchic", "mudkip")  # from left to right in the bag
 
-_DECLINED = ("nickname", "battle")  # offers to turn down, unless the caller has an answer
+_DECLINED = ("nickname", "battle", "questionnaire")  # unless the caller has an answer
 _CALM = 3  # frames: a scene may start on the frame after another has ended
 _NUDGE = 90  # frames without a prompt, after which B is tried anyway
+_REFUSALS = 2  # of an unknown screen's question, after which it must be asking "Quit?"
 _LONGEST_SCENE = 20_000
 _LESSON_MENU_SIZE = 8  # the copy of the start menu in the PokéNav lesson
 _LESSON_CALL, _MATCH_CALL_ROW = 1, 2
@@ -65,6 +67,7 @@ class Scenes:
             return False  # and the routes worked out on this frame still hold
         to_give = list(answers)
         calm, interrupted, blacked_out = 0, False, False
+        refusals = Counter[int]()  # by screen
         started = prompted = memory.frame
         while calm < _CALM:
             calm = calm + 1 if field.is_free else 0
@@ -87,7 +90,7 @@ class Scenes:
                 prompted = memory.frame
             elif memory.frame - prompted > _NUDGE:
                 prompted = memory.frame
-                controls.tap(Button.B)
+                self._back_out(refusals)
             else:
                 controls.wait(2)
         self._settled_at = memory.frame
@@ -126,6 +129,29 @@ class Scenes:
         else:
             return False
         return True
+
+    def _back_out(self, refusals: Counter[int]) -> None:
+        """B leaves most screens. On some it only raises a question, which B then turns down."""
+        controls = self.controls
+        screen = controls.callback
+        is_menu = screen != addresses.OVERWORLD_SCREEN or controls.task(addresses.CONFIRM_TASK)
+        if is_menu and self._is_asking():
+            refusals[screen] += 1
+            if refusals[screen] > _REFUSALS:
+                del refusals[screen]
+                controls.tap(Button.A)
+                return
+        controls.tap(Button.B)
+
+    def _is_asking(self) -> bool:
+        """Whether the cursor of a yes-or-no menu answers to the pad. It is left on YES."""
+        if self._memory.u8(addresses.MENU_LAST_CHOICE) != NO:
+            return False
+        rows = []
+        for button in (Button.DOWN, Button.UP):
+            self.controls.tap(button)
+            rows.append(self._memory.u8(addresses.MENU_CURSOR))
+        return rows == [NO, YES]
 
     def _leave(self, button: int, what: str) -> None:
         screen = self.controls.callback

@@ -6,6 +6,7 @@ and scenes by the variable that their tiles watch; how to get there is the plann
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from pokeai.emerald import targets
 from pokeai.emerald.field import FIRST_BADGE_FLAG, FIRST_TRAINER_FLAG
@@ -25,14 +26,14 @@ MILESTONES = ("starter", "pokedex", *BADGES, "hall-of-fame")
 
 @dataclass(frozen=True)
 class Done:
-    """A flag is set, or a variable has reached a value; or else another flag makes it needless."""
+    """A flag is set, or a variable has reached a value; or else a later flag makes it needless."""
 
     number: int
     at_least: int = 0
-    moot_after: int | None = None
+    moot_after: tuple[int, ...] = ()
 
     def __call__(self, facts: Facts) -> bool:
-        if self.moot_after and facts.flag(self.moot_after):
+        if any(map(facts.flag, self.moot_after)):
             return True
         return facts.var(self.number) >= self.at_least if self.at_least else facts.flag(self.number)
 
@@ -82,9 +83,7 @@ def _gym(number: int, place: int) -> Goal:
 
 
 def _normans_room(name: str, local_id: int, trainer: int) -> Goal:
-    """There are other ways through, so the badge settles it too."""
-    done = Done(FIRST_TRAINER_FLAG + trainer, moot_after=FIRST_BADGE_FLAG + 4)
-    return Goal(name, done, P.PETALBURG_CITY_GYM, local_id)
+    return Goal(name, Done(FIRST_TRAINER_FLAG + trainer), P.PETALBURG_CITY_GYM, local_id)
 
 
 def _league_room(name: str, flag: int, place: int) -> Goal:
@@ -208,14 +207,34 @@ _ADVENTURE = [
     Goal("hall-of-fame", Done(0x864), P.EVER_GRANDE_CITY_CHAMPIONS_ROOM, is_sealed=True),
 ]
 
+# Any later badge makes a goal needless, whether the player went another way or the save was
+# edited. These can be put off past a badge and still be needed: only the badges listed settle them.
+_SETTLED_BY: dict[str, Sequence[int]] = {
+    **dict.fromkeys(BADGES, ()),
+    "deliver the letter": range(3, 9),
+    "get Rock Smash": range(4, 9),
+    "get Strength": (7, 8),
+    "get the Devon Scope": (6,),
+    "scare off Kecleon": (6,),
+}
+
 
 def goals(is_girl: bool = False) -> list[Goal]:
+    return list(_story(is_girl))
+
+
+@cache
+def _story(is_girl: bool) -> tuple[Goal, ...]:
     story: list[Goal] = []
     moves: tuple[int, ...] = ()
+    next_badge = 1
     for goal in _opening(is_girl) + _ADVENTURE:
         moves += goal.moves
-        story.append(replace(goal, moves=moves))
-    return story
+        badges = _SETTLED_BY.get(goal.name, range(next_badge, len(BADGES) + 1))
+        done = replace(goal.is_done, moot_after=tuple(FIRST_BADGE_FLAG + n - 1 for n in badges))
+        story.append(replace(goal, is_done=done, moves=moves))
+        next_badge += goal.name in BADGES
+    return tuple(story)
 
 
 def next_goal(facts: Facts, until: str = MILESTONES[-1]) -> Goal | None:

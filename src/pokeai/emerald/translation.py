@@ -52,17 +52,19 @@ _ENGINE_ORDER = (0, 1, 2, 4, 5, 3)  # it puts Speed last
 
 
 def translate_pokemon(pokemon: Pokemon, tables: Tables) -> engine.Pokemon:
+    """An edited save may hold numbers past the engine's limits, which stand in for them."""
+    stats = [min(max(pokemon.stats[i], 1), 999) for i in _ENGINE_ORDER]
     return engine.Pokemon(
         tables.species(pokemon.species).number,
         pokemon.moves,
-        level=pokemon.level,
+        level=min(max(pokemon.level, 1), 100),
         ability=pokemon.ability,
         item=dex.ITEMS.get(pokemon.item),
         nature=pokemon.nature,
         ivs=[pokemon.ivs[i] for i in _ENGINE_ORDER],
-        stats=[pokemon.stats[i] for i in _ENGINE_ORDER],
-        hp=pokemon.hp,
-        pp=pokemon.pp,
+        stats=stats,
+        hp=min(pokemon.hp, stats[0]),
+        pp=[min(pp, 64) for pp in pokemon.pp],
         status=next((name for bits, name in _STATUSES.items() if pokemon.status & bits), None),
         sleep=pokemon.status & Status.SLEEP,
         friendship=pokemon.friendship,
