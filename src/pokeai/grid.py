@@ -71,13 +71,22 @@ class Grid:
             paid = np.where(entered, self._shaped("cost", cost), 1)
             costs = _whole("cost", paid, 1, MAX_COST, np.uint16)
             costs *= entered
-        self._graph = Graph(
-            costs,
+        layers = (
             self._layer("elevation", elevation, 0, BRIDGE),
             self._layer("walls", walls, 0, _ALL_SIDES),
             ledge_sides,
             self._layer("exits", exits, _ALL_SIDES, _ALL_SIDES),
         )
+        self._graph = Graph(costs, *layers)
+        # The graph cannot be pickled, so a copy is built from these.
+        self._costs = costs
+        self._layers = [
+            None if given is None else layer
+            for given, layer in zip((elevation, walls, ledges, exits), layers, strict=True)
+        ]
+
+    def __reduce__(self) -> tuple[type["Grid"], tuple[NDArray[Any] | None, ...]]:
+        return type(self), (self._costs != 0, self._costs, *self._layers)
 
     def path(
         self, start: Tile, goal: Tile, blocked: Iterable[Tile] = (), level: int = 0

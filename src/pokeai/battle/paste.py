@@ -60,7 +60,10 @@ _HEAD = re.compile(
 )
 _BRACKETED_ABILITY = re.compile(r"\[(?P<ability>[^]]*)\] ?(@(?P<item>.*))?")
 _NATURE = re.compile(r"(\w+) nature\b.*", re.IGNORECASE)
-_SPREAD_PART = re.compile(r"(?P<number>\d*)[-+]? ?(?P<stat>[a-z. ]+)", re.IGNORECASE)
+_SPREAD_PART = re.compile(
+    r"(?P<number>\d*) ?(?P<sign>[-+]?) ?(?P<stat>[a-z. ]+)(?P<late_sign>[-+]?)", re.IGNORECASE
+)
+_DASHES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "-"))
 _BULLETS = tuple("-~*•\N{EN DASH}\N{EM DASH}")
 
 
@@ -136,12 +139,15 @@ class _Set:
         self.species = dex.SPECIES[head["species"] or head["name"]]
         self.moves: list[dex.Move] = []
         self.fields: dict[str, Any] = {}
+        self.signs: set[tuple[str, int]] = set()  # a "+" or "-" beside a stat
         self._read("gender", head["gender"] or "")
         self._read("item", head["item"] or "")
 
     def take(self, line: str) -> bool:
         """Reads a line, unless it is the start of another Pokémon."""
         label, colon, value = line.partition(":")
+        if dex.plain(line) in _NO_EFFECT:  # the newer export has a bare "Shiny"
+            return True
         if line.startswith(_BULLETS) or dex.MOVES.get(line) or _is_hidden_power(line):
             self._add_move(line.lstrip("".join(_BULLETS)).strip())
         elif found := _BRACKETED_ABILITY.fullmatch(line):
@@ -167,7 +173,7 @@ class _Set:
 
     def _read(self, label: str, value: str) -> None:
         value = value.strip()
-        if label in _NO_EFFECT or dex.plain(value) in ("", "none", f"no{label}"):
+        if label in _NO_EFFECT or dex.plain(value) in ("", "none", f"no{label}", f"select{label}"):
             return
         match label:
             case "item":
@@ -186,7 +192,9 @@ class _Set:
                 self._put(label, whole(f"{self.species}'s {label}", number, least, most))
             case "evs" | "ivs":
                 spread, _, nature = value.partition("(")
-                self._put(label, _spread(spread, 31 * (label == "ivs")))
+                numbers, signs = _spread(spread, 31 * (label == "ivs"))
+                self._put(label, numbers)
+                self.signs |= signs
                 if nature[:1].isalpha():
                     self._read("nature", nature.rstrip(")"))
             case _:
@@ -209,8 +217,24 @@ class _Set:
             raise BattleError(f"{self.species}'s gender cannot be {reprlib.repr(name)}")
         return gender
 
+    def _signed_nature(self) -> dex.Nature:
+        named = self.fields.get("nature")
+        fitting = [
+            nature
+            for nature in ([named] if named else dex.NATURES)
+            if nature.raises != nature.lowers
+            and self.signs <= {("+", nature.raises), ("-", nature.lowers)}
+        ]
+        if len(fitting) == 1:
+            return fitting[0]
+        if named:
+            raise BattleError(f"the + and - beside {self.species}'s stats contradict {named}")
+        raise BattleError(f"{self.species}'s nature needs one stat with + and one with -, not HP")
+
     def build(self) -> Pokemon:
         fields = dict(self.fields)
+        if self.signs:
+            fields["nature"] = self._signed_nature()
         moves: list[dex.Move | str] = list(self.moves)
         if kind := fields.pop("hiddenpower", None):
             even = _EVEN_IVS[kind.name].split()
@@ -229,23 +253,25 @@ def _is_hidden_power(line: str) -> bool:
     return dex.plain(line).startswith("hiddenpower") and ":" not in line
 
 
-def _spread(text: str, default: int) -> list[int]:
-    """From "252 Atk / 4 SpD / 252 Spe"."""
+def _spread(text: str, default: int) -> tuple[list[int], set[tuple[str, int]]]:
+    """The six numbers, and the signs of a nature, from "252+ Atk / - SpA / 252 Spe"."""
     parts = []
-    for part in filter(None, map(str.strip, re.split("[/,]", text))):
+    for part in filter(None, map(str.strip, re.split("[/,]", text.translate(_DASHES)))):
         found = _SPREAD_PART.fullmatch(part)
         if not found or dex.plain(found["stat"]) not in _STAT_INDEX or part[0].isalpha():
             raise BattleError(f"expected a number and a stat, such as '252 SpA', not {part!r}")
-        parts.append((found["stat"].strip(), int(found["number"] or default)))
+        sign = found["sign"] or found["late_sign"]
+        parts.append((found["stat"].strip(), int(found["number"] or default), sign))
     # Older pastes write SAtk, SDef and Spd, where Spd is Speed; Showdown reads it so by its case.
-    names = {dex.plain(stat) for stat, _ in parts}
-    older = names & {"satk", "sdef", "spdef"} or any(stat == "Spd" for stat, _ in parts)
+    names = {dex.plain(stat) for stat, *_ in parts}
+    older = names & {"satk", "sdef", "spdef"} or any(stat == "Spd" for stat, *_ in parts)
     indices = _STAT_INDEX
     if older and not names & {"spe", "speed"}:
         indices = indices | {"spd": indices["spe"]}
     spread: dict[int, int] = {}
-    for stat, number in parts:
+    for stat, number, _ in parts:
         if (index := indices[dex.plain(stat)]) in spread:
             raise BattleError(f"{stat} is given twice")
         spread[index] = number
-    return [spread.get(i, default) for i in range(len(_STATS))]
+    signs = {(sign, indices[dex.plain(stat)]) for stat, _, sign in parts if sign}
+    return [spread.get(i, default) for i in range(len(_STATS))], signs
