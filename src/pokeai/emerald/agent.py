@@ -1,5 +1,6 @@
 """The agent's main loop: the next goal of the story, the team's errands, and a watchdog."""
 
+import contextlib
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,25 +14,26 @@ from pokeai.emerald.places import name_of
 from pokeai.emerald.routes import NoRoute
 from pokeai.emerald.scenes import STARTERS, BlackedOut, Crowned, Scenes
 from pokeai.emerald.story import MILESTONES, Goal
+from pokeai.emerald.stuck import Stuck
 from pokeai.emerald.team import Team
 from pokeai.emerald.walker import Walker
 from pokeai.emulator import Button, Emulator
 from pokeai.errors import PokeaiError
 
+__all__ = ["Agent", "Stuck"]
+
 _BRACING_DISTANCE = 900  # frames short of a fight
 _FRAMES_PER_ATTEMPT = 60 * 3600  # an hour, besides any training
+_FRAMES_TO_BOOT = 300
 _MAX_STALLS, _MAX_LOSSES = 20, 20  # for one goal
-
-
-class Stuck(PokeaiError):
-    """The agent has given up. The message says where and why."""
+_RESET = Button.A | Button.B | Button.START | Button.SELECT
 
 
 class Agent:
     """Plays on from whatever state the emulator is in: all that it knows, it reads from the game.
 
     `on_event(kind, text)` hears of each "goal", "milestone", "battle", "blackout" and "stall", and
-    of "free" moments, at which the player stands still.
+    of "free" moments, at which the player stands still. `keepsakes` are left as they were.
     """
 
     def __init__(
@@ -51,7 +53,7 @@ class Agent:
         self.scenes = Scenes(self.controls, self.team.handle, starter, seed)
         self.walker = Walker(self.scenes, Atlas(rom), self.team)
         self.field = self.scenes.field
-        self._tell = on_event
+        self._tell, self._keepsakes = on_event, keepsakes
         self._reached: set[str] | None = None
 
     def play(self, until: str = MILESTONES[-1]) -> None:
@@ -68,24 +70,30 @@ class Agent:
                 self.scenes.settle()
                 self._note_milestones()
                 if not (goal := story.next_goal(self.field, until)):
+                    name = "put the team back"
+                    self._put_back()
                     return
                 name = goal.name
                 self._attempt(goal)
             except Crowned:
                 self._note_milestones()
-                return
+                if self._keepsakes == FREE_HAND:
+                    return
+                # The game has saved itself with nothing put back yet, and the credits lead nowhere.
+                self.controls.hold(_RESET, 10)
+                self.controls.wait(_FRAMES_TO_BOOT)
             except BlackedOut:
                 self._tell("blackout", name_of(self.field.map))
                 losses[name] += 1
                 if losses[name] == _MAX_LOSSES:
-                    raise self._stuck(name, f"blacked out {_MAX_LOSSES} times") from None
+                    raise self._give_up(name, f"blacked out {_MAX_LOSSES} times") from None
             except Overdue as error:
-                raise self._stuck(name, "an hour of play was not enough") from error
+                raise self._give_up(name, "an hour of play was not enough") from error
             except (Stalled, NoRoute) as error:
                 self._tell("stall", str(error))
                 stalls[name] += 1
                 if stalls[name] == _MAX_STALLS:
-                    raise self._stuck(name, str(error)) from error
+                    raise self._give_up(name, str(error)) from error
                 self._back_out(stalls[name])
 
     def _attempt(self, goal: Goal) -> None:
@@ -109,6 +117,10 @@ class Agent:
             if is_done():
                 return
         raise Stalled(f"nothing came of it; the last words were “{self.field.dialogue}”")
+
+    def _put_back(self) -> None:
+        if self._keepsakes != FREE_HAND:
+            self._with_team(lambda: self.team.put_back(self.walker))
 
     def _with_team(self, errands: Callable[[], None]) -> None:
         """The team is not asked to tend itself in the middle of its own errands."""
@@ -137,6 +149,11 @@ class Agent:
                 self.controls.tap(Button.B)
             self.controls.wait(10)
 
-    def _stuck(self, goal: str, reason: str) -> Stuck:
+    def _give_up(self, goal: str, reason: str) -> Stuck:
         where = f"{name_of(self.field.map)} {self.field.position}"
+        if wishes := self.team.wishes():
+            reason += f". With a free hand (--free-hand) it could {'; '.join(wishes)}"
+        self.controls.deadline = self.controls.emulator.frame + _FRAMES_PER_ATTEMPT
+        with contextlib.suppress(Stalled, NoRoute, Overdue, BlackedOut):
+            self._put_back()
         return Stuck(f"stuck on “{goal}” in {where}: {reason}")

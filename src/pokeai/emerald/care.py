@@ -4,7 +4,9 @@ from collections import Counter
 
 from pokeai.emerald import roster, supplies
 from pokeai.emerald.bag import ETHERS, REPELS, REVIVES, TYPE_BOOSTERS, Item, read_bag
+from pokeai.emerald.keepsakes import Keepsakes
 from pokeai.emerald.menus import Menus
+from pokeai.emerald.movesets import Movesets
 from pokeai.emerald.pokemon import Pokemon
 from pokeai.emerald.tables import FIRST_SPECIAL_TYPE, HM_MOVES, FieldMove
 
@@ -15,13 +17,14 @@ _WORTH_A_TM = 0.035  # the gain in the worth of a moveset
 class Care:
     """Each method leaves the menus as they are, for the next: end with `Menus.close`."""
 
-    def __init__(self, menus: Menus) -> None:
-        self._menus = menus
+    def __init__(self, menus: Menus, movesets: Movesets, keepsakes: Keepsakes) -> None:
+        self._menus, self._movesets, self._keepsakes = menus, movesets, keepsakes
         self._tables = menus.tables
 
     @property
     def bag(self) -> Counter[int]:
-        return read_bag(self._menus.emulator)
+        """What the agent may spend."""
+        return self._keepsakes.spendable(read_bag(self._menus.emulator))
 
     @property
     def slot(self) -> int:
@@ -33,7 +36,7 @@ class Care:
 
     def attack_pp(self, pokemon: Pokemon) -> dict[int, tuple[int, int]]:
         """By slot, the PP left and the PP when full of the attacks that it relies on."""
-        powers = [self._menus.movesets.power(pokemon, move) for move in pokemon.moves]
+        powers = [self._movesets.power(pokemon, move) for move in pokemon.moves]
         return {
             slot: (pokemon.pp[slot], self._tables.move(move).pp)
             for slot, move in enumerate(pokemon.moves)
@@ -93,6 +96,16 @@ class Care:
         if self.slot:
             self._menus.swap(self.slot, 0)
 
+    def restore_order(self) -> None:
+        """The player's Pokémon as they stood, and then any helpers."""
+        slot = 0
+        for personality in self._keepsakes.party:
+            rest = [pokemon.personality for pokemon in self._menus.party()[slot:]]
+            if personality in rest:
+                if offset := rest.index(personality):
+                    self._menus.swap(slot + offset, slot)
+                slot += 1
+
     def eat_candy(self) -> None:
         if self.bag[Item.RARE_CANDY]:
             self._menus.use(Item.RARE_CANDY, self.slot)
@@ -100,17 +113,36 @@ class Care:
     def equip(self) -> None:
         """Gives an empty-handed carrier whatever strengthens its best attack."""
         carrier = self.carrier
-        best = max(carrier.moves, key=lambda move: self._menus.movesets.power(carrier, move))
+        best = max(carrier.moves, key=lambda move: self._movesets.power(carrier, move))
         item = TYPE_BOOSTERS.get(self._tables.move(best).type, 0)
-        if self.bag[item] and not carrier.item:
+        if self.bag[item] and not carrier.item and not self._keepsakes.owns(carrier):
             self._menus.give(item, self.slot)
 
     def useful_machines(self) -> list[int]:
         """The TMs and HMs, owned or not, that would better the carrier's moves. Best first."""
+        return [] if self._keepsakes.has_team else self._better_machines()
+
+    def wishes(self) -> list[str]:
+        """What a free hand would do for the carrier, in words."""
+        if not self._keepsakes.has_team:
+            return []
+        bag = read_bag(self._menus.emulator)
+        kept = bag - self.bag
+        name = self._tables.species(self.carrier.species).name
+        moves = (self._tables.machines[item] for item in self._better_machines() if bag[item])
+        wishes = [f"teach {name} {self._tables.move(move).name}" for move in moves][:3]
+        wishes += [
+            f"use {self._tables.item(item).name} ({kept[item]} in the bag)"
+            for item in (Item.RARE_CANDY, *ETHERS, *REVIVES)
+            if kept[item]
+        ]
+        return [*wishes, "let the team evolve and replace its moves"]
+
+    def _better_machines(self) -> list[int]:
         carrier = self.carrier
         learnable = self._tables.species(carrier.species).machine_moves
         gains = {
-            item: self._menus.movesets.gain(carrier, move)[0]
+            item: self._movesets.gain(carrier, move)[0]
             for item, move in self._tables.machines.items()
             if move in learnable - (HM_MOVES - roster.FIGHTING_HMS)
         }

@@ -27,12 +27,13 @@ class Coach:
     def __init__(
         self,
         menus: Menus,
+        care: Care,
         errands: Errands,
         tactics: Tactics,
         seed: int,
         tell: Callable[[str, str], object],
     ) -> None:
-        self._menus, self._tables, self._care = menus, menus.tables, Care(menus)
+        self._menus, self._tables, self._care = menus, menus.tables, care
         self._errands, self._tactics, self._tell = errands, tactics, tell
         self._odds = Odds(menus.tables, seed)
         self._losses = Counter[str]()

@@ -7,9 +7,10 @@ from functools import cached_property, partial
 from pokeai.emerald import pc, roster, supplies, targets, tiles
 from pokeai.emerald.bag import BALLS, read_money
 from pokeai.emerald.care import Care
+from pokeai.emerald.keepsakes import Keepsakes
 from pokeai.emerald.maps import Template
 from pokeai.emerald.menus import Menus
-from pokeai.emerald.pokemon import PARTY_SIZE, read_boxes
+from pokeai.emerald.pokemon import PARTY_SIZE, Pokemon, read_boxes
 from pokeai.emerald.shop import Shop
 from pokeai.emerald.supplies import Basket, Need
 from pokeai.emerald.tables import Encounter
@@ -24,7 +25,8 @@ _WILD_BATTLE, _TRAINER_GREETING, _TRAINER_POKEMON, _STEP = 1100, 900, 750, 12
 
 
 class Errands:
-    def __init__(self, menus: Menus, care: Care) -> None:
+    def __init__(self, menus: Menus, care: Care, keepsakes: Keepsakes) -> None:
+        self._keepsakes = keepsakes
         self._menus, self._care, self._tables = menus, care, menus.tables
         #: The name of the story's goal that the errands serve.
         self.goal = ""
@@ -98,18 +100,39 @@ class Errands:
         party = self._menus.party()
         if len(party) == PARTY_SIZE:
             walker.use_pc()
-            pc.deposit(self._menus, roster.most_spare(party))
+            pc.deposit(self._menus, roster.most_spare(party, self._keepsakes))
 
     def withdraw_for(self, walker: Walker, move: int) -> bool:
-        """Fetches a Pokémon that knows or can learn `move` from the PC, if one is there."""
-        boxes = self._menus.whole(lambda: read_boxes(self._menus.emulator, self._tables))
-        for (box, place), pokemon in boxes.items():
-            if move in pokemon.moves or roster.has_room_for(pokemon, move, self._tables):
+        """Fetches a Pokémon that knows or can learn `move` from the PC, if one is there.
+
+        Those that the player left there stay in their places.
+        """
+        keepsakes = self._keepsakes
+        for (box, place), pokemon in self._boxes().items():
+            if pokemon.personality in keepsakes.others:
+                continue
+            if move in pokemon.moves or roster.has_room_for(pokemon, move, self._tables, keepsakes):
                 self.make_room(walker)
                 walker.use_pc()
                 pc.withdraw(self._menus, box, place)
                 return True
         return False
+
+    def reunite(self, walker: Walker) -> None:
+        """Fetches the player's party back from the PC, where helpers go if they are in the way."""
+        for (box, place), pokemon in self._boxes().items():
+            party = [member.personality for member in self._menus.party()]
+            if pokemon.personality not in set(self._keepsakes.party).difference(party):
+                continue
+            if len(party) == PARTY_SIZE:
+                walker.use_pc()
+                helper = next(p for p in reversed(party) if p not in self._keepsakes.party)
+                pc.deposit(self._menus, party.index(helper))
+            walker.use_pc()
+            pc.withdraw(self._menus, box, place)
+
+    def _boxes(self) -> dict[tuple[int, int], Pokemon]:
+        return self._menus.whole(lambda: read_boxes(self._menus.emulator, self._tables))
 
     def hunt(self, walker: Walker, move: int, within: int) -> bool:
         """Has one wild battle where a pupil for `move` is soonest met. False if it cannot."""

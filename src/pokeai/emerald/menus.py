@@ -1,14 +1,12 @@
 """The start menu, the bag and the party screen. Every press is repeated until it takes effect."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from pokeai.emerald import addresses as at
 from pokeai.emerald.bag import read_pocket
 from pokeai.emerald.controls import TASK_DATA, Controls, Stalled, StartMenu
 from pokeai.emerald.field import Field
-from pokeai.emerald.movesets import Movesets
 from pokeai.emerald.pokemon import PARTY_SIZE, Pokemon, TornRecord, read_party
 from pokeai.emerald.tables import FieldMove, Tables
 from pokeai.emulator import Button
@@ -17,20 +15,26 @@ T = TypeVar("T")
 
 _SWITCH, _ENTER, _FIRST_FIELD_MOVE = 1, 12, 19  # of a Pokémon's own menu
 _N_POCKETS, _BERRY_POCKET = 5, 3
+_CHANGING_SHAPE = 8  # the step of an evolution at which B stops it
+_OPTION_ROWS = ((0, 7), (10, 1), (9, 1))  # text speed, animations, battle style: (shift, mask)
+
+
+class Growth(Protocol):
+    """Who answers when a Pokémon is about to change."""
+
+    def slot_to_forget(self, pokemon: Pokemon, move: int, /) -> int | None: ...
+    def may_evolve(self, pokemon: Pokemon, /) -> bool: ...
 
 
 class Menus:
     """The field methods may be chained, and leave a menu open: end with `close`."""
 
-    def __init__(self, controls: Controls, tables: Tables) -> None:
+    def __init__(self, controls: Controls, tables: Tables, growth: Growth) -> None:
         self.controls = controls
         self.emulator = controls.emulator
         self.tables = tables
         self.field = Field(self.emulator)
-
-    @cached_property
-    def movesets(self) -> Movesets:
-        return Movesets(self.tables)
+        self._growth = growth
 
     def party(self) -> list[Pokemon]:
         return self.whole(lambda: read_party(self.emulator, self.tables))
@@ -81,6 +85,19 @@ class Menus:
             if self.field.is_free:
                 return
             self.controls.tap(Button.B)
+
+    def set_options(self, options: int) -> None:
+        """Sets the rows that the agent ever changes, from bits like those of `Field.options`."""
+        if self.field.options == options:
+            return
+        self._open(StartMenu.OPTION, at.OPTIONS_TASK)
+        cursor = (self.controls.task(at.OPTIONS_TASK) or 0) + TASK_DATA
+        for row, (shift, mask) in enumerate(_OPTION_ROWS):
+            self.controls.point_at(row, cursor)
+            for _ in self.patiently("set an option"):
+                if self.emulator.u16(cursor + 2 + 2 * row) == options >> shift & mask:
+                    break
+                self.controls.tap(Button.RIGHT)
 
     # The bag
 
@@ -218,7 +235,7 @@ class Menus:
         if at.FORGET_MOVE_TASK in tasks:
             summary = emulator.u32(at.SUMMARY_POINTER)
             pokemon = self.party()[emulator.u8(summary + 0x40BE)]
-            slot = self.movesets.slot_to_forget(pokemon, emulator.u16(summary + 0x40C4))
+            slot = self._growth.slot_to_forget(pokemon, emulator.u16(summary + 0x40C4))
             if slot is not None:
                 self.steer(lambda: emulator.u8(summary + 0x40C6), slot)
             self.confirm(at.FORGET_MOVE_TASK, Button.B if slot is None else Button.A)
@@ -232,13 +249,15 @@ class Menus:
             )
             if (step, learn_step, on_yes) == (22, 4, 5):
                 self.answer_new_move(slot, at.MOVE_TO_LEARN)
+            elif step == _CHANGING_SHAPE and not self._growth.may_evolve(self.party()[slot]):
+                self.controls.tap(Button.B)
             else:
-                self.controls.tap(Button.A)  # B would stop the evolution
+                self.controls.tap(Button.A)
         else:
             return False
         return True
 
     def answer_new_move(self, slot: int, move_address: int) -> None:
         """Answers "Delete a move to make room?"."""
-        forget = self.movesets.slot_to_forget(self.party()[slot], self.emulator.u16(move_address))
+        forget = self._growth.slot_to_forget(self.party()[slot], self.emulator.u16(move_address))
         self.controls.tap(Button.B if forget is None else Button.A)

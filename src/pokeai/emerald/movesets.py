@@ -1,11 +1,12 @@
 """What a set of moves is worth, and so which move to forget and which TM to teach."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pokeai.emerald.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.pokemon import Pokemon
 from pokeai.emerald.tables import FIRST_SPECIAL_TYPE, HM_MOVES, N_TRAINERS, Tables
 
@@ -30,16 +31,22 @@ _FLOOR = 10  # the power that a set with no answer to a foe is taken to have
 class Movesets:
     """Rates moves against the mix of types that the game's trainers field."""
 
-    def __init__(self, tables: Tables) -> None:
-        self._tables = tables
+    def __init__(self, tables: Tables, keepsakes: Keepsakes = FREE_HAND) -> None:
+        self._tables, self._keepsakes = tables, keepsakes
         self._reach = cache(self._reach_of)
-        mix = Counter(
+
+    @cached_property
+    def _foes(self) -> Counter[tuple[int, int]]:
+        tables = self._tables
+        return Counter(
             tables.species(member.species).types
             for trainer in range(1, N_TRAINERS)
             for member in tables.trainer(trainer).team
         )
-        self._foes = list(mix)
-        self._shares = np.array(list(mix.values())) / mix.total()
+
+    @cached_property
+    def _shares(self) -> NDArray[np.float64]:
+        return np.array(list(self._foes.values())) / self._foes.total()
 
     def power(self, pokemon: Pokemon, move: int) -> float:
         """In proportion to the damage per turn that `move` does to a neutral target."""
@@ -72,8 +79,13 @@ class Movesets:
 
     def slot_to_forget(self, pokemon: Pokemon, move: int) -> int | None:
         """None to go without `move`. An HM is only ever offered because it is needed."""
+        if self._keepsakes.owns(pokemon):
+            return None
         gain, slot = self.gain(pokemon, move)
         return slot if gain > 0 or move in HM_MOVES else None
+
+    def may_evolve(self, pokemon: Pokemon) -> bool:
+        return not self._keepsakes.owns(pokemon)
 
     def _reach_of(self, move: int) -> NDArray[np.float64]:
         """Effectiveness against each kind of foe, less a little for a move with few PP."""

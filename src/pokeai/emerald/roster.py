@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pokeai.emerald.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.pokemon import Pokemon
 from pokeai.emerald.tables import HM_MOVES, FieldMove, Tables
 
@@ -10,6 +11,7 @@ STORY_MOVES = frozenset(FieldMove) - {FieldMove.CUT, FieldMove.FLASH}
 #: An HM's move cannot be forgotten, so the carrier learns only those that it can fight with.
 FIGHTING_HMS = frozenset({FieldMove.SURF, FieldMove.STRENGTH})
 _EASY_CATCH_RATE = 120
+_MAIL = range(121, 133)  # the PC takes no Pokémon that holds any
 
 
 def might(pokemon: Pokemon) -> int:
@@ -29,7 +31,10 @@ def is_fighter(pokemon: Pokemon, carrier: Pokemon) -> bool:
     return 2 * might(pokemon) >= might(carrier)
 
 
-def has_room_for(pokemon: Pokemon, move: int, tables: Tables) -> bool:
+def has_room_for(pokemon: Pokemon, move: int, tables: Tables, keepsakes: Keepsakes) -> bool:
+    """A player's Pokémon gives only an empty slot, and not for Fly, which is just a shortcut."""
+    if keepsakes.owns(pokemon) and (len(pokemon.moves) == 4 or move == FieldMove.FLY):
+        return False
     return (
         not pokemon.is_egg
         and move in tables.species(pokemon.species).machine_moves
@@ -37,12 +42,14 @@ def has_room_for(pokemon: Pokemon, move: int, tables: Tables) -> bool:
     )
 
 
-def pupil_for(move: int, party: Sequence[Pokemon], tables: Tables) -> int | None:
+def pupil_for(
+    move: int, party: Sequence[Pokemon], tables: Tables, keepsakes: Keepsakes = FREE_HAND
+) -> int | None:
     """The slot of the Pokémon that should learn an HM's move."""
     carrier = carrier_slot(party)
-    able = [i for i, pokemon in enumerate(party) if has_room_for(pokemon, move, tables)]
+    able = [i for i, pokemon in enumerate(party) if has_room_for(pokemon, move, tables, keepsakes)]
     if helpers := [i for i in able if i != carrier]:
-        return min(helpers, key=lambda i: might(party[i]))
+        return min(helpers, key=lambda i: (keepsakes.owns(party[i]), might(party[i])))
     return carrier if able and move in FIGHTING_HMS else None
 
 
@@ -58,12 +65,14 @@ def would_help(species: int, moves: set[int], tables: Tables) -> bool:
     return facts.catch_rate >= _EASY_CATCH_RATE and not facts.machine_moves.isdisjoint(moves)
 
 
-def most_spare(party: Sequence[Pokemon]) -> int:
+def most_spare(party: Sequence[Pokemon], keepsakes: Keepsakes = FREE_HAND) -> int:
     """The slot of the Pokémon that would be missed least."""
     carrier = carrier_slot(party)
 
-    def worth(slot: int) -> tuple[int, int]:
+    def worth(slot: int) -> tuple[int, ...]:
         others = {move for i, other in enumerate(party) if i != slot for move in other.moves}
-        return len(STORY_MOVES.intersection(party[slot].moves) - others), might(party[slot])
+        pokemon = party[slot]
+        only_moves = STORY_MOVES.intersection(pokemon.moves) - others
+        return pokemon.item in _MAIL, len(only_moves), keepsakes.owns(pokemon), might(pokemon)
 
     return min((i for i in range(len(party)) if i != carrier), key=worth)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pokeai import battle as engine
 from pokeai.emerald import roster, supplies
 from pokeai.emerald.bag import BALLS, CURES, POTIONS, REVIVES, X_ITEMS, Item
+from pokeai.emerald.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.pokemon import PARTY_SIZE, Pokemon
 from pokeai.emerald.situation import Choice, Fight, Kind, Run, Situation, Switch, Use
 from pokeai.emerald.tables import Tables
@@ -50,15 +51,16 @@ def weights_for(team: Sequence[Pokemon | None], n_hard_foes: int = 0) -> engine.
 
 
 class Tactics:
-    def __init__(self, tables: Tables) -> None:
-        self._tables = tables
+    def __init__(self, tables: Tables, keepsakes: Keepsakes = FREE_HAND) -> None:
+        self._tables, self._keepsakes = tables, keepsakes
         #: Wild Pokémon are fought rather than fled from.
         self.is_training = False
-        #: The team is out to catch a helper.
-        self.is_hunting = False
+        #: The field move for which the team is out to catch a helper.
+        self.quarry: int | None = None
         self._for_second: Choice | None = None  # the other half of the plan, in doubles
 
     def __call__(self, situation: Situation) -> Choice:
+        situation = replace(situation, bag=self._keepsakes.spendable(situation.bag))
         carrier = roster.carrier_of(situation.party[: situation.n_own_slots])
         able, is_double = situation.bench, Kind.DOUBLE in situation.kind
         bench = [slot for slot in able if is_double or roster.is_fighter(able[slot], carrier)]
@@ -79,13 +81,10 @@ class Tactics:
         party = list(filter(None, situation.party))
         is_fit = 3 * own.hp > own.max_hp
         ball = supplies.first_owned(BALLS, situation.bag)
-        if (
-            ball
-            and is_fit
-            and len(party) < PARTY_SIZE
-            and (any(situation.badges) or self.is_hunting)
-        ):
-            wanted = roster.uncovered(party, self._tables)
+        if ball and is_fit and len(party) < PARTY_SIZE and (any(situation.badges) or self.quarry):
+            wanted = {self.quarry} if self.quarry else set()
+            if not self._keepsakes.has_team:  # a player's party gets no helper ahead of need
+                wanted |= roster.uncovered(party, self._tables)
             if roster.would_help(wild.species, wanted, self._tables):
                 return Use(ball)
         return None if self.is_training and is_fit else Run()

@@ -1,10 +1,11 @@
 """The team's manager: what the main loop calls for battles, menus and errands."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from pokeai.emerald import addresses as at
-from pokeai.emerald import roster, supplies
+from pokeai.emerald import roster, shinies, supplies
 from pokeai.emerald.bag import ETHERS, TYPE_BOOSTERS, Item
 from pokeai.emerald.care import Care
 from pokeai.emerald.coach import LEAGUE_SIZE, Coach
@@ -14,12 +15,15 @@ from pokeai.emerald.fighting import Fighter, Policy
 from pokeai.emerald.hits import Hit, HitWatch
 from pokeai.emerald.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.menus import Menus
-from pokeai.emerald.situation import Kind
+from pokeai.emerald.movesets import Movesets
+from pokeai.emerald.places import Place
+from pokeai.emerald.pokemon import PARTY_SIZE
+from pokeai.emerald.situation import Choice, Kind, Situation
 from pokeai.emerald.story import Goal
 from pokeai.emerald.supplies import Need
 from pokeai.emerald.tables import FieldMove, Tables
 from pokeai.emerald.tactics import Tactics
-from pokeai.emerald.walker import Walker
+from pokeai.emerald.walker import NoRoute, Walker
 
 _CHOOSE_THREE = 4  # the kind of party screen before the battle beside Steven
 _OUTCOMES = {1: "won", 2: "lost", 3: "lost", 4: "ran", 7: "caught"}
@@ -45,13 +49,15 @@ class Team:
     ) -> None:
         self.tables = Tables(rom)
         self._keepsakes = keepsakes
-        self.menus = Menus(controls, self.tables)
-        self._care = Care(self.menus)
-        self._errands = Errands(self.menus, self._care)
-        self._tactics = Tactics(self.tables)
-        self._coach = Coach(self.menus, self._errands, self._tactics, seed, on_event)
+        movesets = Movesets(self.tables, keepsakes)
+        self.menus = Menus(controls, self.tables, movesets)
+        self._care = Care(self.menus, movesets, keepsakes)
+        self._errands = Errands(self.menus, self._care, keepsakes)
+        self._tactics = Tactics(self.tables, keepsakes)
+        self._policy = policy or self._tactics
+        self._coach = Coach(self.menus, self._care, self._errands, self._tactics, seed, on_event)
         hits = HitWatch(controls.emulator, self.tables, self._review_hit)
-        self._fighter = Fighter(self.menus, policy or self._tactics, hits.watch)
+        self._fighter = Fighter(self.menus, self._choose, hits.watch)
         self._tell = on_event
 
     def handle(self) -> bool:
@@ -89,7 +95,7 @@ class Team:
             self._care.study()
             self._care.equip()
             self.menus.close()
-            for move in goal.moves:
+            for move in self._moves_for(walker, goal):
                 self._learn_field_move(walker, move)
             self._errands.attempt("fly", lambda: self._learn_field_move(walker, FieldMove.FLY))
             self._errands.attempt("gather", lambda: self._gather(walker))
@@ -123,6 +129,34 @@ class Team:
                 self._shop(walker, ANY_DISTANCE, for_league)
             self._coach.rest(walker, trainers)
             self._tell("errand", f"odds of {self._coach.chance(trainers):.0%} for “{goal.name}”")
+
+    def put_back(self, walker: Walker) -> None:
+        """Leaves the party and the options as the player had them."""
+        try:
+            self._errands.reunite(walker)
+        except (Stalled, NoRoute):
+            self.tidy_up()
+            raise
+        self.tidy_up()
+
+    def tidy_up(self) -> None:
+        """As much of `put_back` as takes no walking."""
+        self._care.restore_order()
+        if self._keepsakes.options is not None:
+            self.menus.set_options(self._keepsakes.options)
+        self.menus.close()
+
+    def wishes(self) -> list[str]:
+        """What the player's keepsakes stand in the way of, in words."""
+        return self._care.wishes()
+
+    def _choose(self, situation: Situation) -> Choice:
+        """No policy gets the chance to lose a shiny."""
+        if not shinies.is_shiny_wild(self.menus.emulator, situation.kind):
+            return self._policy(situation)
+        if situation.must_switch:
+            return self._tactics(situation)
+        return shinies.ball_for(replace(situation, bag=self._care.bag), self.tables)
 
     @property
     def _party_screen_kind(self) -> int:
@@ -161,7 +195,7 @@ class Team:
             self.menus.close()
         finally:
             walker.on_pause = on_pause
-            self._tactics.is_training = self._tactics.is_hunting = False
+            self._tactics.is_training, self._tactics.quarry = False, None
 
     # Keeping fit
 
@@ -173,13 +207,13 @@ class Team:
 
     def _repel(self, walker: Walker) -> None:
         tactics = self._tactics
-        if walker.in_grass and not tactics.is_training and not tactics.is_hunting:
+        if walker.in_grass and not tactics.is_training and not tactics.quarry:
             self._care.repel()
         self.menus.close()
 
     def _gather(self, walker: Walker) -> None:
         """Picks up what lies near the way and will pay for the steps."""
-        if self.menus.field.badges:
+        if self.menus.field.badges and not self._keepsakes.has_team:
             carrier = self._care.carrier
             boosters = {
                 TYPE_BOOSTERS.get(kind, 0) for kind in self.tables.species(carrier.species).types
@@ -206,17 +240,30 @@ class Team:
 
     # Field moves and partners
 
+    def _moves_for(self, walker: Walker, goal: Goal) -> Sequence[int]:
+        """An HM's move is for good, so a player's team gets one only when the way demands it."""
+        # The goal in the tunnel is itself a rock, which no route has to break.
+        if not self._keepsakes.has_team or goal.place == Place.RUSTURF_TUNNEL:
+            return goal.moves
+        return walker.moves_needed(goal.target, [m for m in goal.moves if m != FieldMove.FLY])
+
+    def _pupil_for(self, move: int) -> int | None:
+        return roster.pupil_for(move, self.menus.party(), self.tables, self._keepsakes)
+
     def _learn_field_move(self, walker: Walker, move: int) -> None:
         machine = self._care.machine_for(move)
         if machine is None or self.knows(move):
             return
         is_optional = move == FieldMove.FLY
+        is_full = self._keepsakes.has_team and len(self.menus.party()) == PARTY_SIZE
+        if is_optional and is_full and self._pupil_for(move) is None:
+            return
         if not self._recruit(walker, move, FAR if is_optional else ANY_DISTANCE):
             if is_optional:
                 return
             self._coach.gain_level(walker, (), "to earn money for balls")
-            raise Stalled(f"found no Pokémon to learn {self.tables.move(move).name}")
-        slot = roster.pupil_for(move, self.menus.party(), self.tables)
+            raise Stalled(f"found no Pokémon with room to learn {self.tables.move(move).name}")
+        slot = self._pupil_for(move)
         if slot is not None and not self.knows(move):
             self.menus.use(machine, slot)
             self.menus.close()
@@ -224,11 +271,10 @@ class Team:
     def _recruit(self, walker: Walker, move: int, within: int) -> bool:
         """Gets a Pokémon that can learn `move` into the party, from the PC or the wild."""
         for _ in range(_MOST_HUNTS):
-            party = self.menus.party()
-            if self.knows(move) or roster.pupil_for(move, party, self.tables) is not None:
+            if self.knows(move) or self._pupil_for(move) is not None:
                 return True
             self._errands.recover(walker)
-            self._tactics.is_hunting = True
+            self._tactics.quarry = move
             errands = self._errands
             if not errands.withdraw_for(walker, move) and not errands.hunt(walker, move, within):
                 break

@@ -122,9 +122,19 @@ class Walker:
             self._planner = frame, self._new_planner()
         return self._planner[1]
 
-    def _new_planner(self, frozen: bool = False) -> Planner:
+    def moves_needed(self, target: Target, moves: Sequence[int]) -> list[int]:
+        """Those of the field moves that the team lacks, and that every way to `target` takes."""
+        needed = [move for move in moves if not self._team.knows(move)]
+        for move in needed[::-1]:
+            rest = [other for other in needed if other != move]
+            if any(self._new_planner(learnt=rest).matches(target)):
+                needed = rest
+        return needed
+
+    def _new_planner(self, frozen: bool = False, learnt: Collection[int] = ()) -> Planner:
         field = self.field
-        region = Region(self.atlas, field, [m for m in FieldMove if self._team.knows(m)])
+        moves = [move for move in FieldMove if move in learnt or self._team.knows(move)]
+        region = Region(self.atlas, field, moves)
         here = region.add(Terrain.live(self.atlas, field, frozen))
         region.exits[here] = field.dynamic_warp
         level = SURFING if field.is_surfing else field.elevation
