@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 
 from pokeai.emerald import story
-from pokeai.emerald.agent import Agent
+from pokeai.emerald.agent import Agent, Stuck
 from pokeai.emerald.bag import Item, read_bag
+from pokeai.emerald.keepsakes import look_over
+from pokeai.emerald.places import Place
 from pokeai.emerald.pokemon import Status, read_boxes
 from pokeai.emerald.scenes import BlackedOut
 from pokeai.emerald.tables import FIRST_HM, FieldMove, Tables
@@ -14,9 +16,10 @@ from pokeai.emulator import Emulator
 from tests.pokeai.dex_tables import moves
 from tests.pokeai.stagehand import Stagehand
 
-MAGIKARP, MARILL, MUDKIP, MARSHTOMP, SWAMPERT, WINGULL = 129, 183, 283, 284, 285, 309
+ABRA, MAGIKARP, MARILL, MUDKIP, MARSHTOMP, SWAMPERT, WINGULL = 63, 129, 183, 283, 284, 285, 309
 ROXANNE, CALVIN, GINA_AND_MIA = 265, 318, 483
 ICE_BEAM_TM, ROCK_SMASH_HM = 301, FIRST_HM + 5
+SILK_SCARF, SLOW_OPTIONS = 217, 1
 ANY_GOAL = story.goals()[0]
 
 
@@ -30,9 +33,18 @@ def oldale(rom):
 class Stage(Stagehand):
     def __init__(self, emulator, rom):
         super().__init__(emulator, Tables(rom))
-        self.events = []
-        self.agent = Agent(emulator, rom, on_event=lambda *event: self.events.append(event))
+        self.rom, self.events = rom, []
+        self._hire()
         self.party = self.agent.team.menus.party
+
+    def _hire(self, **terms):
+        self.agent = Agent(
+            self.emulator, self.rom, on_event=lambda *e: self.events.append(e), **terms
+        )
+
+    def hand_over(self):
+        """From here on, the game is a player's."""
+        self._hire(keepsakes=look_over(self.emulator, self.tables))
 
     def fight(self, trainer):
         self.trainer_battle(trainer)
@@ -126,3 +138,72 @@ def test_between_the_leagues_rooms_the_bag_does_for_a_center(stage):
     assert (carrier.hp, carrier.pp) == (carrier.max_hp, (15, 10))
     assert read_bag(stage.emulator) == {Item.HYPER_POTION: 1}
     assert stage.field.is_free
+
+
+def test_a_players_pokemon_neither_evolves_nor_forgets(stage):
+    known = moves("Tackle, Growl, Mud-Slap, Water Gun")
+    stage.set_party(
+        stage.pokemon(
+            MUDKIP, 18, known, about_to_grow=True
+        )  # Foresight is due, and so is Marshtomp
+    )
+    stage.hand_over()
+    stage.fight(CALVIN)
+    (carrier,) = stage.party()
+    assert (carrier.species, carrier.level, carrier.moves) == (MUDKIP, 19, known)
+
+
+def test_a_players_tms_candy_and_ethers_are_kept_and_named_as_what_would_help(stage):
+    treasures = {ICE_BEAM_TM: 1, Item.RARE_CANDY: 3, Item.MAX_ETHER: 1, SILK_SCARF: 1}
+    stage.set_party(stage.pokemon(SWAMPERT, 5, moves("Tackle"), pp=[20], about_to_grow=True))
+    stage.give(treasures)
+    stage.hand_over()
+    team = stage.agent.team
+    team.prepare(stage.agent.walker, story.goals()[-1])
+    stage.prepare()
+    assert team._coach.gain_level(stage.agent.walker, (), "")
+    assert {item: read_bag(stage.emulator)[item] for item in treasures} == treasures
+    assert team.wishes()[:2] == ["teach SWAMPERT ICE BEAM", "use RARE CANDY (3 in the bag)"]
+
+
+def test_a_helper_is_caught_for_the_way_and_then_the_party_and_options_are_put_back(stage):
+    stage.set_party(
+        *[stage.pokemon(MAGIKARP, 5 + i) for i in range(5)], stage.pokemon(SWAMPERT, 40)
+    )
+    stage.give({ROCK_SMASH_HM: 1, Item.GREAT_BALL: 20})
+    stage.agent.team.menus.set_options(SLOW_OPTIONS)
+    stage.agent.team.menus.close()
+    before = [(p.personality, p.moves) for p in stage.party()]
+    stage.hand_over()
+    agent = stage.agent
+    agent.scenes.speed_up()
+    goal = replace(ANY_GOAL, place=Place.ROUTE101, scene=None, moves=(FieldMove.ROCK_SMASH,))
+    agent.team.prepare(agent.walker, goal)
+    assert not agent.team.knows(FieldMove.ROCK_SMASH)
+    agent.team.prepare(agent.walker, replace(goal, place=Place.RUSTURF_TUNNEL))
+    assert agent.team.knows(FieldMove.ROCK_SMASH)
+    agent.team.put_back(agent.walker)
+    assert [(p.personality, p.moves) for p in stage.party()] == before
+    assert (stage.field.options, stage.field.is_free) == (SLOW_OPTIONS, True)
+
+
+def test_a_shiny_is_caught_even_by_a_full_party(stage):
+    stage.set_party(*[stage.pokemon(SWAMPERT, 40)] * 6)
+    stage.give({Item.GREAT_BALL: 20})
+    stage.shiny_battle(MAGIKARP, 5)
+    stage.agent.scenes.settle()
+    assert [p.is_shiny for p in read_boxes(stage.emulator, stage.tables).values()] == [True]
+
+
+@pytest.mark.parametrize(
+    ("species", "balls", "why"), [(MAGIKARP, 1, "too few balls"), (ABRA, 20, "could flee")]
+)
+def test_a_shiny_that_might_be_lost_stops_the_run_in_the_battle(stage, species, balls, why):
+    stage.set_party(stage.pokemon(SWAMPERT, 40))
+    stage.give({Item.POKE_BALL: balls, Item.MASTER_BALL: 1})
+    stage.hand_over()
+    stage.shiny_battle(species, 5)
+    with pytest.raises(Stuck, match=why):
+        stage.agent.play()
+    assert stage.field.in_battle
+    assert read_bag(stage.emulator) == {Item.POKE_BALL: balls, Item.MASTER_BALL: 1}

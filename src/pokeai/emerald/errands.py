@@ -122,7 +122,7 @@ class Errands:
         """Fetches the player's party back from the PC, where helpers go if they are in the way."""
         for (box, place), pokemon in self._boxes().items():
             party = [member.personality for member in self._menus.party()]
-            if pokemon.personality not in set(self._keepsakes.party).difference(party):
+            if party.count(pokemon.personality) >= self._keepsakes.party.count(pokemon.personality):
                 continue
             if len(party) == PARTY_SIZE:
                 walker.use_pc()

@@ -1,9 +1,7 @@
 """What belongs to the player of a save, and so is not the agent's to change or to spend."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from pokeai.emerald import addresses as at
 from pokeai.emerald.bag import ETHERS, Item, read_bag
@@ -43,14 +41,6 @@ class Keepsakes:
         allowed = Counter({item: n for item, n in bag.items() if not self.forbids(item)})
         return allowed - Counter(dict(self.items))
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Keepsakes":
-        items = tuple((item, count) for item, count in stored["items"])
-        return cls(tuple(stored["party"]), tuple(stored["others"]), items, stored["options"])
-
 
 FREE_HAND = Keepsakes()
 
@@ -63,13 +53,14 @@ def read_keepsakes(rom: bytes, battery: bytes | None, state: bytes | None) -> Ke
             emulator.step(frames=_FRAMES_TO_LOAD)
         for _ in range(_FRAMES_TO_LOAD):
             try:
-                return _read(emulator, tables)
+                return look_over(emulator, tables)
             except TornRecord:
                 emulator.step()
-        return _read(emulator, tables)
+        return look_over(emulator, tables)
 
 
-def _read(emulator: Emulator, tables: Tables) -> Keepsakes:
+def look_over(emulator: Emulator, tables: Tables) -> Keepsakes:
+    """All that the game holds now, taken as the player's."""
     # Beside Steven, half of the party waits in the save block.
     waiting = emulator.u32(at.SAVE_BLOCK_1_POINTER) + at.SAVED_PARTY_OFFSET
     party = tuple(pokemon.personality for pokemon in read_party(emulator, tables))

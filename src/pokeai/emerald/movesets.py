@@ -46,7 +46,8 @@ class Movesets:
 
     @cached_property
     def _shares(self) -> NDArray[np.float64]:
-        return np.array(list(self._foes.values())) / self._foes.total()
+        total = self._foes.total()
+        return np.array([count / total for count in self._foes.values()])
 
     def power(self, pokemon: Pokemon, move: int) -> float:
         """In proportion to the damage per turn that `move` does to a neutral target."""
