@@ -12,11 +12,12 @@ from pokeai.emulator import Button
 SCRATCH = 0x0203FE00  # the game leaves the end of its memory unused
 SCRIPT_STATUS, SCRIPT_CONTEXT = 0x03000E38, 0x03000E40
 HAS_POKEMON, HAS_POKEDEX = 0x860, 0x861
-TRAINER = 0x1234ABCD
 QUICKEST_OPTIONS = 0x602  # fast text, no animations, no offer to switch
 
 
-def encode_pokemon(species, level, moves, pp, stats, hp, experience=0, personality=0, status=0):
+def encode_pokemon(
+    species, level, moves, pp, stats, hp, experience=0, personality=0, status=0, trainer=0x1234ABCD
+):
     """A party record, with perfectly average genes."""
     parts = [
         struct.pack("<HHIBBxx", species, 0, experience, 0, 70),
@@ -27,9 +28,9 @@ def encode_pokemon(species, level, moves, pp, stats, hp, experience=0, personali
     order = list(itertools.permutations(range(4)))[personality % 24]
     plain = b"".join(parts[i] for i in order)
     checksum = sum(struct.unpack("<24H", plain)) & 0xFFFF
-    words = [word ^ personality ^ TRAINER for word in struct.unpack("<12I", plain)]
+    words = [word ^ personality ^ trainer for word in struct.unpack("<12I", plain)]
     name = b"\xbb\xff"
-    head = struct.pack("<II10sBB8sHxx", personality, TRAINER, name, 2, 2, name, checksum)
+    head = struct.pack("<II10sBB8sHxx", personality, trainer, name, 2, 2, name, checksum)
     return head + struct.pack("<12IIBB7H", *words, status, level, 0xFF, hp, *stats)
 
 
@@ -85,7 +86,10 @@ class Stagehand:
         self.run(struct.pack("<BHBH", 0xB6, species, level, 0))
         facts = self.tables.species(species)
         stats, known = facts.stats_at(level, (15,) * 6, (0,) * 6, 0), facts.moves_at(level)
-        shiny = encode_pokemon(species, level, known, [9] * 4, stats, stats[0], personality=TRAINER)
+        player = self.emulator.u32(at.ENEMY_PARTY + 4)
+        shiny = encode_pokemon(
+            species, level, known, [9] * 4, stats, stats[0], personality=player, trainer=player
+        )
         self.write(at.ENEMY_PARTY, shiny)
         self._battle(b"\xb7")
 

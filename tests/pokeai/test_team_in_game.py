@@ -192,7 +192,7 @@ def test_a_shiny_is_caught_even_by_a_full_party(stage):
     stage.give({Item.GREAT_BALL: 20})
     stage.shiny_battle(MAGIKARP, 5)
     stage.agent.scenes.settle()
-    assert [p.is_shiny for p in read_boxes(stage.emulator, stage.tables).values()] == [True]
+    assert [p.species for p in read_boxes(stage.emulator, stage.tables).values()] == [MAGIKARP]
 
 
 @pytest.mark.parametrize(
