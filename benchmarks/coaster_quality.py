@@ -45,7 +45,11 @@ def referee(designs):
         command = [sys.executable, DATA / "referee" / "referee.py", *paths]
         lines = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
     assert len(lines) == len(designs)
-    return [json.loads(line) for line in lines]
+    # Its plain `excitement` is by the rules of 0.4.21.
+    verdicts = map(json.loads, lines)
+    return [
+        v | {"excitement": v["current_excitement"]} if "excitement" in v else v for v in verdicts
+    ]
 
 
 def peoples_designs():
@@ -207,14 +211,18 @@ def gaps(pairs):
 @main.command()
 def agreement():
     """Our verdicts on people's wooden designs and their variants, beside others'."""
-    lines = (line for path in DATA.glob("*.verdicts.jsonl") for line in path.open())
-    rows = [row for row in map(json.loads, lines) if row.get("ride_type") == WOODEN.id]
-    designs = [rctai.load(DATA / row["file"]) for row in rows]
+
+    def wooden(name):
+        rows = map(json.loads, (DATA / f"{name}.verdicts.jsonl").read_text().splitlines())
+        return [row for row in rows if row.get("ride_type") == WOODEN.id]
+
+    designs = [rctai.load(DATA / row["file"]) for row in wooden("designs") + wooden("variants")]
     ours = list(map(rctai.inspect, designs))
     rated = [
         (our.ratings.excitement, row["excitement"])
-        for our, row in zip(ours, rows, strict=True)
-        if our.valid and row.get("excitement") is not None
+        for row in wooden("current")
+        if row.get("excitement") is not None
+        and (our := rctai.inspect(rctai.load(DATA / row["file"]))).valid
     ]
     report(
         designs=len(designs),

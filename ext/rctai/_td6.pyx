@@ -25,7 +25,7 @@ from rctai.design import (
     TrackColours,
     TrainColours,
 )
-from rctai.errors import DesignError
+from rctai.errors import DesignError, Rct1DesignError
 from rctai.pieces import PIECES, Element
 
 cdef enum:
@@ -179,7 +179,8 @@ cdef bytes unwrap(bytes raw):
     cdef bytes body = decode(packed) if intact else decode_start(raw)
     version = body[7] >> 2 if len(body) > 7 else None
     if version in (0, 1) and len(body) >= 0x38 and (intact or is_rct1_checksum(packed, raw)):
-        raise DesignError("it is a RollerCoaster Tycoon 1 design (TD4); only TD6 and TD7 are read")
+        raise Rct1DesignError(
+            "it is a RollerCoaster Tycoon 1 design (TD4); only TD6 and TD7 are read")
     if version not in (TD6, TD7):
         raise DesignError("it is not a track design")
     if not intact:

@@ -9,6 +9,10 @@ class DesignError(RctaiError):
     """A file is not a track design that can be read, or a design cannot be written."""
 
 
+class Rct1DesignError(DesignError):
+    """A sound TD4 file, which the game reads and rctai does not."""
+
+
 class TrackError(RctaiError):
     """A piece does not exist, or cannot go where it was put."""
 

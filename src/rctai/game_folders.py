@@ -7,14 +7,16 @@ from pathlib import Path
 
 import platformdirs
 
-_STEAM_GAME = "steamapps/common/Rollercoaster Tycoon 2"
-_RCT2_UNDER_HOME = (
-    f".local/share/Steam/{_STEAM_GAME}",
-    f".steam/steam/{_STEAM_GAME}",
-    f"Library/Application Support/Steam/{_STEAM_GAME}",
+_STEAM_GAMES = ("Rollercoaster Tycoon 2", "RollerCoaster Tycoon Classic")
+_STEAM_FOLDERS = (  # under the home folder, unless absolute
+    ".local/share/Steam",
+    ".steam/steam",
+    "Library/Application Support/Steam",
+    "C:/Program Files (x86)/Steam",
 )
+# Where a base game keeps its designs: RCT2, then RCT Classic on Windows and on macOS
+_DESIGNS = ("[Tt][Rr][Aa][Cc][Kk][Ss]", "Assets", "RCT Classic*.app/Contents/Resources")
 _RCT2_ON_WINDOWS = (
-    f"C:/Program Files (x86)/Steam/{_STEAM_GAME}",
     "C:/GOG Games/RollerCoaster Tycoon 2 Triple Thrill Pack",
     "C:/Program Files (x86)/GOG Galaxy/Games/RollerCoaster Tycoon 2 Triple Thrill Pack",
     "C:/Program Files (x86)/Atari/RollerCoaster Tycoon 2",
@@ -43,9 +45,13 @@ def _configured_rct2() -> list[Path]:
 
 
 def track_folders() -> list[Path]:
-    """The folders of designs that exist on this machine: OpenRCT2's, then the original game's."""
-    usual = [*(Path.home() / path for path in _RCT2_UNDER_HOME), *map(Path, _RCT2_ON_WINDOWS)]
+    """The folders of designs that exist on this machine: OpenRCT2's, then the base game's."""
+    on_steam = [
+        Path.home() / steam / "steamapps/common" / game
+        for steam in _STEAM_FOLDERS
+        for game in _STEAM_GAMES
+    ]
     folders = [openrct2_folder() / "track"]
-    for game in _configured_rct2() + usual:
-        folders += sorted(game.glob("[Tt][Rr][Aa][Cc][Kk][Ss]"))
+    for game in _configured_rct2() + on_steam + list(map(Path, _RCT2_ON_WINDOWS)):
+        folders += sorted(folder for pattern in _DESIGNS for folder in game.glob(pattern))
     return list(dict.fromkeys(folder.resolve() for folder in folders if folder.is_dir()))

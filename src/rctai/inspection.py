@@ -9,7 +9,7 @@ from rctai.design import MAZE, Design, Door, Stats
 from rctai.errors import RctaiError
 from rctai.requirements import Shortfall
 from rctai.rides import RIDE_TYPES
-from rctai.simulation import Outcome, Ratings, Run, prove, simulate
+from rctai.simulation import Outcome, Ratings, Run, as_design, prove, simulate
 from rctai.stations import doors_by_platform, footprint, has_block_sections
 from rctai.track import Problem, Track
 
@@ -85,15 +85,19 @@ class Report:
         return "\n  ".join(lines)
 
 
-def inspect(design: Design, direction: int = 0, loaded: bool = False) -> Report:
-    """Checks a design's track and doors, then rides one train round it."""
+def inspect(design: Design | Track, direction: int = 0, loaded: bool = False) -> Report:
+    """Checks a design's track and doors, then rides one train round it.
+
+    A bare track has no doors to check, and gets the train that `simulate` gives it.
+    """
+    is_bare, design = isinstance(design, Track), as_design(design)
     ride_type = RIDE_TYPES.get(design.ride_type)
     if ride_type is None or ride_type.rules is None:
         return Report(design, design.stats)
     track = Track.from_design(design)
     problems = [
         *track.problems(block_sections=has_block_sections(design)),
-        *_door_problems(track, design.doors),
+        *(() if is_bare else _door_problems(track, design.doors)),
         *_setting_problems(track, design),
     ]
     size = footprint(track, design.doors)

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rctai.design import MAZE, TD7
+from rctai.errors import DesignError, Rct1DesignError
 from rctai.files import StrPath, read_file, write_file, write_new_file
 from rctai.game_folders import openrct2_folder
 from rctai.rides import RIDE_TYPES
-from rctai.td6 import OnError, scan, warn
+from rctai.td6 import OnError, design_files, load, warn
 
 
 class Installed(NamedTuple):
@@ -30,16 +31,29 @@ def _menu(ride_type: int) -> str:
     return f"Roller Coasters > {kind.title}" if kind.is_coaster else kind.title
 
 
+def _suffix_and_menu(source: Path) -> tuple[str, str]:
+    try:
+        design = load(source)
+    except Rct1DesignError:
+        return ".td4", "its ride type"
+    return ".td7" if design.version == TD7 else ".td6", _menu(design.ride_type)
+
+
 def install(
     paths: StrPath | Iterable[StrPath], user_folder: StrPath | None = None, on_error: OnError = warn
 ) -> list[Installed]:
     """Copies designs into the game's track folder. A name that is taken gets a number."""
     installed = []
-    for source, design in scan(paths, on_error):
+    for source in design_files(paths, on_error):
+        try:
+            suffix, menu = _suffix_and_menu(source)
+        except (DesignError, OSError) as error:
+            on_error(error)
+            continue
         # The game would cut the name at its first dot, and picks its reader by the suffix.
-        name = source.stem.replace(".", "_") + (".td7" if design.version == TD7 else ".td6")
+        name = source.stem.replace(".", "_") + suffix
         path = write_new_file(_subfolder(user_folder, "track") / name, read_file(source))
-        installed.append(Installed(source, path, _menu(design.ride_type)))
+        installed.append(Installed(source, path, menu))
     return installed
 
 

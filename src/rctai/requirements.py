@@ -1,5 +1,6 @@
 """What the game asks of a coaster, on pain of halving its ratings."""
 
+from math import floor
 from typing import Any, NamedTuple
 
 from rctai._ratings import missed_requirements
@@ -41,10 +42,15 @@ _REQUIREMENTS = {  # in the order of missed_requirements()
     "length": _Requirement(
         "first_length",
         1 / 65536,
-        "it runs {:.0f} m to its first stop, and the game asks for {:g} m",
+        "it runs {:g} m to its first stop, and the game asks for {:g} m",
     ),
     "drops": _Requirement("n_drops", 1, "its drops number {:g}, and the game asks for {:g}"),
 }
+
+
+def _rounded_down(value: float) -> float:
+    """So that a near miss never reads as enough."""
+    return floor(round(value * 100, 6)) / 100
 
 
 def shortfalls(rules: Rules, train: Train, measures: dict[str, Any]) -> tuple[Shortfall, ...]:
@@ -52,7 +58,7 @@ def shortfalls(rules: Rules, train: Train, measures: dict[str, Any]) -> tuple[Sh
     measured = (measures[requirement.measure] for requirement in _REQUIREMENTS.values())
     thresholds = missed_requirements(rules, train, *measured)
     return tuple(
-        Shortfall(kind, round(measures[measure] * unit, 2), round(needed * unit, 2))
+        Shortfall(kind, _rounded_down(measures[measure] * unit), round(needed * unit, 2))
         for (kind, (measure, unit, _)), needed in zip(
             _REQUIREMENTS.items(), thresholds, strict=True
         )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from rctai._course import Profiles
 from rctai._ride import Simulator
 from rctai._sweeps import Sweeps
-from rctai.design import Design, Stats
+from rctai.design import Design, GameObject, Stats
 from rctai.errors import RctaiError, TrackError
 from rctai.pieces import BRAKES, PHOTO
 from rctai.requirements import METRES_PER_STEP as METRES_PER_STEP
@@ -172,6 +172,21 @@ def with_true_stats(design: Design, track: Track | None = None) -> Design:
     return replace(design, stats=_run(design, track, setup_of(design, track)).stats)
 
 
+def as_design(ride: Design | Track) -> Design:
+    """A bare track gets the train that `simulate` gives it, and no doors."""
+    if isinstance(ride, Design):
+        return ride
+    if not isinstance(ride, Track):
+        raise RctaiError(f"expected a Design or a Track, not a {type(ride).__name__}")
+    design = Design(ride.ride_type.id, ride[:])
+    if rules := ride.ride_type.rules:
+        design.vehicle = GameObject.of(rules.trains[0])
+        design.cars, design.lift_speed = longest_train(ride, rules.trains[0]), rules.lift_speeds[0]
+        if all(element.id in rules.pieces for element in ride):
+            return with_true_stats(design, ride)
+    return design
+
+
 def _name(track: Track, index: int) -> str:
     return f"{track[index].name} (piece {index})"
 
@@ -179,7 +194,7 @@ def _name(track: Track, index: int) -> str:
 def _prepare(
     ride: Design | Track, train: Train | str | None, n_cars: int | None, lift_speed: int | None
 ) -> tuple[Track, Setup]:
-    track = Track.from_design(ride) if isinstance(ride, Design) else ride
+    track = ride if isinstance(ride, Track) else Track.from_design(as_design(ride))
     rules = track.rules
     for index, element in enumerate(track):
         if element.id not in rules.pieces:

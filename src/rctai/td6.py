@@ -7,10 +7,10 @@ from pathlib import Path
 
 from rctai._td6 import parse
 from rctai.design import Design
-from rctai.errors import DesignError, RctaiError
+from rctai.errors import DesignError, Rct1DesignError, RctaiError
 from rctai.files import StrPath, read_file
 
-SUFFIXES = (".td6", ".td7", ".td4")  # a TD4 is found so that it can be reported
+SUFFIXES = (".td6", ".td7", ".td4")  # a TD4 is found so that it can be installed, or reported
 
 OnError = Callable[[DesignError | OSError], object]
 
@@ -25,7 +25,8 @@ def load(path: StrPath) -> Design:
     try:
         return parse(read_file(path), design_name(path))
     except RctaiError as error:
-        raise DesignError(f"{os.fspath(path)}: {error}") from None
+        kind = Rct1DesignError if isinstance(error, Rct1DesignError) else DesignError
+        raise kind(f"{os.fspath(path)}: {error}") from None
 
 
 def warn(error: DesignError | OSError) -> None:

@@ -10,7 +10,7 @@ import rctai
 from rctai import Door, Element, inspect
 from rctai.cli import main
 from rctai.design import MAZE, GameObject
-from tests.rctai.game_verdicts import RIDDEN, game_on, ridden, wooden_references
+from tests.rctai.game_verdicts import RIDDEN, game_on, read_lines, ridden, wooden_references
 from tests.rctai.small_ride import small_ride
 
 ENTRANCE, EXIT = small_ride().doors
@@ -119,3 +119,38 @@ def test_validity_agrees_with_the_referee_on_a_sample(reference_data):
     assert [inspect(design).valid for _, design, _ in sample] == [
         json.loads(line)["valid"] for line in lines
     ]
+
+
+def test_halved_ratings_are_explained():
+    report = inspect(small_ride())
+    assert "length" in [shortfall.kind for shortfall in report.shortfalls]
+    assert "Ratings halved: it runs" in str(report)
+    assert any("asks for 370 m" in words for words in report.as_dict()["shortfalls"])
+    assert inspect(ridden("family")).shortfalls == ()
+
+
+def test_a_bare_track_is_judged_without_doors():
+    track = rctai.Track.from_design(ridden("family"))
+    report = inspect(track)
+    assert (report.valid, report.ratings) == (True, rctai.simulate(track).ratings)
+    assert [p.kind for p in inspect(rctai.Track(track[:-1])).problems] == ["open_circuit"]
+    assert inspect(rctai.Track()).valid is False
+    with pytest.raises(rctai.RctaiError, match="a Design or a Track, not a str"):
+        inspect("family.td6")
+
+
+def test_peoples_rides_rate_as_in_the_current_game(reference_data):
+    folder = reference_data / "coasters"
+    errors = [
+        abs(report.ratings.excitement - game["excitement"])
+        for game in read_lines(folder / "current.verdicts.jsonl")
+        if (game["ride_type"], game["outcome"]) == (52, "completed")
+        and (report := inspect(rctai.load(folder / game["file"]))).valid
+    ]
+    assert len(errors) > 45
+    assert np.median(errors) <= 0.01
+    assert np.percentile(errors, 95) <= 0.06
+
+
+def test_much_air_time_earns_what_the_current_game_gives(reference_data):
+    assert inspect(rctai.load(reference_data / "faults/much-air-time.td6")).ratings[0] == 7.40

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 import rctai
 from rctai import game_folders
+from rctai._rle import checksum, encode
 from rctai.cli import main
 from tests.rctai.small_ride import small_ride
 
@@ -75,3 +76,21 @@ def test_the_plugin_goes_in_once_and_an_edited_copy_is_kept(home):
     plugin.write_text("// mine")
     assert "delete it" in install("--plugin").stderr
     assert plugin.read_text() == "// mine"
+
+
+@pytest.mark.parametrize(
+    "folder",
+    ["Assets", "RCT Classic.app/Contents/Resources", "RCT Classic+.app/Contents/Resources"],
+)
+def test_rct_classics_designs_are_found(home, folder):
+    designs = home / ".steam/steam/steamapps/common/RollerCoaster Tycoon Classic" / folder
+    designs.mkdir(parents=True)
+    assert game_folders.track_folders() == [designs]
+
+
+def test_an_rct1_design_goes_in_under_the_suffix_that_the_game_reads_it_by(home):
+    packed = encode(bytes(7) + b"\x04" + bytes(200))
+    data = packed + checksum(packed).to_bytes(4, "little")
+    (home / "oval.td6").write_bytes(data)
+    assert install(home / "oval.td6").exit_code == 0
+    assert (home / ".config/OpenRCT2/track/oval.td4").read_bytes() == data

@@ -42,17 +42,19 @@ def play_on(openrct2, design, port, n_suggestions, direction=0):
 
 def test_the_game_tells_each_kind_of_ending_apart(openrct2):
     pieces, family = small_ride().elements, ridden("family")
+    tower = [*map(rctai.Element.of, ["flat_to_up25", "up25_to_up60", *["up60"] * 40])]
     designs = {
         "completed": family,
         "rolled_back": ridden("no_chain"),
         "not_opened": small_ride(doors=[]),
-        "not_placed": small_ride(elements=pieces + pieces[:1]),
+        "not_placed": small_ride(elements=pieces[:2] + tower),
         "stalled": replace(family, cars=2, elements=_with_hard_brakes(family.elements)),
     }
     verdicts = dict(zip(designs, rctai.verify(designs.values(), openrct2=openrct2), strict=True))
     assert [verdict.outcome for verdict in verdicts.values()] == list(designs)
     assert verdicts["completed"].ratings == tuple(game_on("family")[name] for name in RATINGS)
-    assert verdicts["not_placed"].refused_piece == len(pieces)
+    assert verdicts["not_placed"].refused_piece > 4
+    assert "high" in verdicts["not_placed"].reason
     assert "ntrance" in verdicts["not_opened"].reason
 
 
@@ -138,6 +140,28 @@ def test_a_missing_or_failing_game_is_one_clear_error(tmp_path):
     impostor.chmod(0o755)
     with pytest.raises(RctaiError, match=r"stopped before it had finished: Unable to load g1\.dat"):
         rctai.verify(small_ride(), openrct2=impostor)
+
+
+def test_a_refused_park_is_reported_at_once_in_the_games_words(openrct2, monkeypatch):
+    if game.differences(openrct2):
+        pytest.skip("an older game may not read the checksum")
+    park = bytearray(game.empty_park(judge.PARK_SIZE))
+    park[36] ^= 1
+    monkeypatch.setattr(game, "empty_park", lambda size: park)
+    with pytest.raises(RctaiError, match=r"refused the park to test in: Checksum is not valid!$"):
+        rctai.verify(small_ride(), openrct2=openrct2)
+
+
+@pytest.mark.parametrize(
+    ("version", "topics"),
+    [("0.4.21", ["lift hills", "air time"]), ("0.5.2", ["air time"]), ("0.5.10", [])],
+)
+def test_an_older_game_is_told_apart(tmp_path, version, topics):
+    program = tmp_path / "openrct2"
+    program.write_text(f"#!/bin/sh\necho 'OpenRCT2, v{version} (abc on develop)'\n")
+    program.chmod(0o755)
+    note = game.differences(str(program)) or ""
+    assert [topic for topic in ("lift hills", "air time") if topic in note] == topics
 
 
 def test_a_game_that_hangs_is_ended(tmp_path, monkeypatch):

@@ -120,3 +120,12 @@ def test_the_command_draws_a_sheet_past_a_bad_file_and_overwrites_nothing(tmp_pa
     assert "already exists" in again.stderr
     with Image.open(out) as sheet:
         assert sheet.size == (1200, 840)
+
+
+def test_a_bare_track_is_drawn_alone_or_on_a_sheet(tmp_path):
+    track = Track.from_design(small_ride())
+    rctai.render(track, tmp_path / "one.svg")
+    assert "From a test run" in (tmp_path / "one.svg").read_text()
+    rctai.render([track, Track(track[:5])], tmp_path / "two.png")
+    with Image.open(tmp_path / "two.png") as sheet:
+        assert sheet.size == (1200, 420)

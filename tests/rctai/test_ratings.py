@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from rctai import Track
 from rctai._ratings import rate_measures
+from rctai.requirements import shortfalls
 from rctai.rides import WOODEN
 from tests.rctai.game_verdicts import RATINGS, wooden_references
 
@@ -16,6 +17,13 @@ GOOD_RIDE = {
     "n_drops": 6, "n_inversions": 0, "n_helices": 0, "turn_side": 0, "turn_kind": 0,
     "turn_length": 0, "turns": [[1, 1, 0, 0], [2, 1, 1, 0], [1, 0, 0, 0]],
 }  # fmt: skip
+EXPLANATIONS = {
+    "highest_drop": "its highest drop is 8.25 m, and the game asks for 9 m",
+    "top_speed": "its top speed is 22.49 mph, and the game asks for 22.5 mph",
+    "min_vertical_g": "its lowest vertical G is 0.10, and the game asks for under 0.10",
+    "first_length": "it runs 369.99 m to its first stop, and the game asks for 370 m",
+    "n_drops": "its drops number 1, and the game asks for 2",
+}
 
 
 def rate(**changes):
@@ -35,6 +43,14 @@ def rate(**changes):
 def test_each_missed_requirement_halves_every_rating(name, enough, too_little):
     halves = [rating / 2 for rating in rate(**{name: enough})]
     assert rate(**{name: too_little}) == pytest.approx(halves, abs=7)
+    assert shortfalls(RULES, RULES.trains[0], GOOD_RIDE | {name: enough}) == ()
+    (shortfall,) = shortfalls(RULES, RULES.trains[0], GOOD_RIDE | {name: too_little})
+    assert str(shortfall) == EXPLANATIONS[name]
+
+
+def test_air_time_past_six_seconds_adds_only_nausea():
+    none, enough, more = (rate(air_ticks=ticks) for ticks in (0, 200, 392))
+    assert (enough[0] - none[0], more[0] - enough[0], more[2] - enough[2]) == (25, 0, 12)
 
 
 def test_lateral_g_is_punished_in_two_steps():

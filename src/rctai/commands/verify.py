@@ -41,6 +41,7 @@ def command(
     from tqdm import tqdm
 
     from rctai.errors import RctaiError
+    from rctai.openrct2.game import differences, find_game
     from rctai.openrct2.judge import survey, verdicts
     from rctai.td6 import scan
 
@@ -54,6 +55,8 @@ def command(
                 skip(RctaiError(f"{path}: {error}"))
         if not tests:
             raise click.ClickException("there is no wooden design to verify")
+        if note := differences(find_game(openrct2)):
+            click.echo(note, err=True)
         judged = verdicts((site for _, site in tests), laps, loaded, openrct2)
         progress = tqdm(judged, total=len(tests), unit="ride", leave=False, disable=None)
         n_completed = 0

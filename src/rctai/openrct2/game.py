@@ -1,6 +1,7 @@
 """Runs OpenRCT2 headless with one plugin, in a user folder of its own."""
 
 import json
+import re
 import shutil
 import subprocess
 from collections import deque
@@ -13,10 +14,22 @@ from typing import Any
 from rctai.errors import RctaiError
 from rctai.files import StrPath
 from rctai.openrct2.park import empty_park
+from rctai.openrct2.plugin import SCRIPTS
 from rctai.openrct2.unpack import FOLDERS, LAUNCHER_PATH
 
 MARK = "@rctai "  # begins each line that headless.js prints for us
 PATIENCE = 120  # seconds of silence, after which the game is taken to have hung
+# Colours, and the lines that tell of plugins, would hide what the game said of a failure.
+_COLOUR, _CHATTER = (
+    re.compile(r"\x1b\[[\d;]*m"),
+    re.compile(r"\[rctai[ \w]*\] (Registered|Loaded|Started)$"),
+)
+
+# The first version that follows each of our rules, and what earlier ones do.
+CHANGES = (
+    ((0, 4, 22), "it charges running costs for three lift hills at most"),
+    ((0, 5, 3), "it rewards air time beyond 6 seconds, so it may rate excitement higher"),
+)
 
 # No looking for updates, no autosave, no network; and top speed, which is a debugging tool.
 CONFIG = """[general]
@@ -30,7 +43,7 @@ listen_address = "127.0.0.1"
 
 
 def find_game(program: StrPath | None = None) -> str:
-    unpacked = [folder / LAUNCHER_PATH for folder in FOLDERS.values()]
+    unpacked = [str(folder / LAUNCHER_PATH) for folder in FOLDERS.values()]
     for name in ("openrct2-cli", "openrct2", *unpacked) if program is None else (program,):
         if found := shutil.which(name):
             return found
@@ -42,12 +55,29 @@ def find_game(program: StrPath | None = None) -> str:
     )
 
 
+def differences(program: str) -> str | None:
+    """A sentence on where an older game departs from the current rules, which are ours."""
+    try:
+        banner = subprocess.run(
+            [program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE
+        ).stdout
+    except subprocess.TimeoutExpired:
+        raise RctaiError("OpenRCT2 hung when it was asked its version") from None
+    if not (found := re.search(rb"OpenRCT2, v(\d+\.\d+\.\d+)", banner)):
+        return None
+    name = found[1].decode()
+    version = tuple(map(int, name.split(".")))
+    older_ways = "; ".join(way for since, way in CHANGES if version < since)
+    return f"OpenRCT2 {name} differs from the current game: {older_ways}." if older_ways else None
+
+
 def play(program: str, plugin: str, park_size: int) -> Generator[dict[str, Any], None, None]:
     """Yields what the plugin reports. Closing the generator ends the game."""
     with TemporaryDirectory(prefix="rctai-") as name:
         folder = Path(name)
         (folder / "plugin").mkdir()
         (folder / "plugin" / "rctai.js").write_text(plugin, "utf-8")
+        shutil.copyfile(SCRIPTS / "lookout.js", folder / "plugin" / "lookout.js")
         (folder / "config.ini").write_text(CONFIG)
         (folder / "empty.park").write_bytes(empty_park(park_size))
         with subprocess.Popen(
@@ -80,7 +110,9 @@ def _reports(game: "subprocess.Popen[str]") -> Generator[dict[str, Any], None, N
             report = json.JSONDecoder().raw_decode(line.partition(MARK)[2])[0]
             if "fault" in report:
                 raise RctaiError(f"the script in OpenRCT2 failed: {report['fault']}")
+            if "park_refused" in report:
+                raise RctaiError(f"OpenRCT2 refused the park to test in: {last_words[0]}")
             if report:
                 yield report
-        elif line.strip():
-            last_words.append(line.strip())
+        elif (words := _COLOUR.sub("", line).strip()) and not _CHATTER.search(words):
+            last_words.append(words)

@@ -16,7 +16,8 @@ from rctai.simulation import HEAVIEST_GUEST, Ratings
 from rctai.stations import bounds
 from rctai.track import Pose, Track
 
-PARK_SIZE, RIDES_PER_PARK = 256, 40
+PARK_SIZE, RIDES_PER_PARK = 256, 40  # a ride costs the game more time in larger parks, and smaller
+SIZE_STEP = 64  # parks come in few sizes, since each size takes 0.2 s to make
 GAP = 7  # tiles between rides: any nearer and their stations could wait for each other
 MAX_LAPS = 100
 
@@ -54,6 +55,8 @@ class Site(NamedTuple):
 
 def survey(design: Design, direction: int = 0) -> Site:
     """Raises RctaiError for a design that cannot be put to the game."""
+    if not isinstance(design, Design):
+        raise RctaiError(f"the game tests a Design, with doors, not a {type(design).__name__}")
     track = Track.from_design(design)
     track.rules.train(design.vehicle.name)
     x0, y0, x1, y1 = bounds(track, design.doors)
@@ -75,7 +78,7 @@ def verify(
 
     `loaded` gives the trains the weight of a full load. `openrct2` is the program to start.
     """
-    designs = [designs] if isinstance(designs, Design) else designs
+    designs = [designs] if isinstance(designs, Design | Track) else designs
     sites = (survey(design, direction % 4) for design in designs)
     return list(verdicts(sites, laps, loaded, openrct2))
 
@@ -91,8 +94,9 @@ def verdicts(
     for park in parks(sites):
         jobs = [job_for(*plot) for plot in park]
         size = max(max(x + site.size[0], y + site.size[1]) for site, x, y in park) + GAP
+        size = min(size + -size % SIZE_STEP, MAX_SIZE)
         plugin = assemble(*scripts, jobs=jobs, laps=laps, guestMass=HEAVIEST_GUEST * loaded)
-        with closing(play(program, plugin, max(size, PARK_SIZE))) as reports:
+        with closing(play(program, plugin, size)) as reports:
             finished = sorted((next(reports) for _ in jobs), key=lambda report: report["job"])
         yield from map(_verdict, finished)
 

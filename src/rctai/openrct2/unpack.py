@@ -2,7 +2,7 @@
 
     export PATH="$(python -m rctai.openrct2.unpack):$PATH"
 
-It needs apt and dpkg but not root, and fetches about 110 MB from the mirror that apt is set to use.
+It needs apt and dpkg but not root, and unpacks about 420 MB from the mirror that apt is set to use.
 """
 
 import os

@@ -20,8 +20,9 @@ from rctai.pictures.isometric import best_view, ride_scene
 from rctai.pictures.panels import draw_graphs, draw_plan, draw_stats
 from rctai.pieces import PIECES
 from rctai.rides import RIDE_TYPES
-from rctai.simulation import Outcome, Run, simulate
+from rctai.simulation import Outcome, Run, as_design, simulate
 from rctai.td6 import OnError, scan
+from rctai.track import Track
 
 MAX_HEIGHT = 512  # steps; twice what the game's map holds
 MAX_ON_SHEET = 100
@@ -149,7 +150,7 @@ def _sheet(designs: Sequence[Design], view: int | None, as_svg: bool) -> bytes:
 
 
 def render(
-    designs: Design | Iterable[Design],
+    designs: Design | Track | Iterable[Design | Track],
     path: StrPath,
     *,
     view: int | None = None,
@@ -162,7 +163,8 @@ def render(
     suffix = Path(path).suffix.lower()
     if suffix not in (".png", ".svg"):
         raise RctaiError(f"{path}: a picture's name must end in .png or .svg")
-    shown = [designs] if isinstance(designs, Design) else list(islice(designs, MAX_ON_SHEET + 1))
+    rides = [designs] if isinstance(designs, Design | Track) else designs
+    shown = list(map(as_design, islice(rides, MAX_ON_SHEET + 1)))
     if not shown:
         raise RctaiError("there is no design to draw")
     if len(shown) > MAX_ON_SHEET:
