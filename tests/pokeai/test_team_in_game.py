@@ -7,6 +7,7 @@ import pytest
 from pokeai.emerald import story
 from pokeai.emerald.agent import Agent, Stuck
 from pokeai.emerald.bag import Item, read_bag
+from pokeai.emerald.game import Game
 from pokeai.emerald.keepsakes import look_over
 from pokeai.emerald.places import Place
 from pokeai.emerald.pokemon import Status, read_boxes
@@ -44,7 +45,7 @@ class Stage(Stagehand):
 
     def hand_over(self):
         """From here on, the game is a player's."""
-        self._hire(keepsakes=look_over(self.emulator, self.tables))
+        self._hire(keepsakes=look_over(Game(self.emulator, self.rom)))
 
     def fight(self, trainer):
         self.trainer_battle(trainer)
@@ -207,3 +208,17 @@ def test_a_shiny_that_might_be_lost_stops_the_run_in_the_battle(stage, species, 
         stage.agent.play()
     assert stage.field.in_battle
     assert read_bag(stage.emulator) == {Item.POKE_BALL: balls, Item.MASTER_BALL: 1}
+
+
+def test_giving_up_says_what_a_free_hand_would_do_and_puts_the_options_back(stage, monkeypatch):
+    monkeypatch.setattr("pokeai.emerald.agent._MAX_STALLS", 1)
+    unreachable = replace(ANY_GOAL, place=Place.SOOTOPOLIS_CITY, is_done=lambda facts: False)
+    monkeypatch.setattr(story, "next_goal", lambda facts, until: unreachable)
+    stage.set_party(stage.pokemon(SWAMPERT, 40, moves("Tackle")))
+    stage.give({ICE_BEAM_TM: 1})
+    stage.agent.team.menus.set_options(SLOW_OPTIONS)
+    stage.agent.team.menus.close()
+    stage.hand_over()
+    with pytest.raises(Stuck, match=r"--free-hand\) it could teach SWAMPERT ICE BEAM"):
+        stage.agent.play()
+    assert stage.field.options == SLOW_OPTIONS

@@ -4,17 +4,16 @@ from collections import Counter
 from dataclasses import dataclass
 
 from pokeai.emerald import addresses as at
-from pokeai.emerald.bag import ETHERS, Item, read_bag
-from pokeai.emerald.field import Field
-from pokeai.emerald.pokemon import Pokemon, TornRecord, read_boxes, read_party, read_slots
-from pokeai.emerald.tables import FIRST_HM, FIRST_TM, Tables
-from pokeai.emulator import Emulator
+from pokeai.emerald.bag import ETHERS, Item
+from pokeai.emerald.game import Game
+from pokeai.emerald.peeking import peek
+from pokeai.emerald.pokemon import Pokemon, read_boxes, read_slots
+from pokeai.emerald.tables import FIRST_HM, FIRST_TM
 
 #: Never spent in a player's game, even if the agent came by them itself.
 _TREASURES = frozenset({Item.MASTER_BALL, Item.RARE_CANDY, *range(FIRST_TM, FIRST_HM)})
 #: The rest of what the agent has a use for, and no shop sells. It may spend those that it finds.
 _UNSOLD = (*ETHERS, Item.MAX_REVIVE, Item.PREMIER_BALL)
-_FRAMES_TO_LOAD = 300  # the game reads its save behind the copyright screen
 
 
 @dataclass(frozen=True)
@@ -47,28 +46,20 @@ FREE_HAND = Keepsakes()
 
 def read_keepsakes(rom: bytes, battery: bytes | None, state: bytes | None) -> Keepsakes:
     """Looks at a save or a state on a console of its own, so call it before opening another."""
-    tables = Tables(rom)
-    with Emulator(rom, battery, state=state) as emulator:
-        if not emulator.u8(at.PLAYER_PARTY_COUNT):
-            emulator.step(frames=_FRAMES_TO_LOAD)
-        for _ in range(_FRAMES_TO_LOAD):
-            try:
-                return look_over(emulator, tables)
-            except TornRecord:
-                emulator.step()
-        return look_over(emulator, tables)
+    return peek(rom, battery, state, look_over)
 
 
-def look_over(emulator: Emulator, tables: Tables) -> Keepsakes:
+def look_over(game: Game) -> Keepsakes:
     """All that the game holds now, taken as the player's."""
+    emulator, tables = game.memory, game.tables
     # Beside Steven, half of the party waits in the save block.
     waiting = emulator.u32(at.SAVE_BLOCK_1_POINTER) + at.SAVED_PARTY_OFFSET
-    party = tuple(pokemon.personality for pokemon in read_party(emulator, tables))
+    party = tuple(pokemon.personality for pokemon in game.party)
     others = [*read_boxes(emulator, tables).values(), *read_slots(emulator, tables, waiting)]
-    bag = read_bag(emulator)
+    bag = game.bag
     return Keepsakes(
         party=party,
         others=tuple(sorted({p.personality for p in others if p}.difference(party))),
         items=tuple((int(item), bag[item]) for item in _UNSOLD if bag[item]),
-        options=Field(emulator).options,
+        options=game.options,
     )
