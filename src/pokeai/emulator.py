@@ -27,7 +27,7 @@ ROM = 0x08000000
 FLASH = 0x0E000000
 _TRIAL_FRAMES, _PACING_FRAMES = 30, 3
 _LEAST_TRIAL_SECONDS = 0.5  # of CPU time
-_TRIAL_PATIENCE = 40  # times as long as the frames of a sound state take on this computer
+_TRIAL_PATIENCE = 100  # times as long as the frames of a sound state take on this computer
 
 
 class Button(enum.IntFlag):

@@ -44,6 +44,12 @@ def read_state(path: StrPath) -> bytes:
     return _read(path, unpack_state)
 
 
+def read_recorded_state(path: StrPath) -> bytes:
+    """A run's first state, as the run played it. Version 1 of the run folder kept mGBA 0.10's
+    format, and played it without moving the video timer back."""
+    return bytes([_CORE_VERSION]) + _read(path, _raw_state)[1:]
+
+
 def read_battery(path: StrPath) -> bytes:
     return _read(path, checked_battery)
 
@@ -62,15 +68,7 @@ def _read(path: StrPath, unpack: Callable[[bytes], T]) -> T:
 
 def unpack_state(data: bytes) -> bytes:
     """The raw state, in the format of our core."""
-    data = _unwrap(data)
-    if data.startswith(_PNG):
-        packed = next(_png_chunks(data, b"gbAs"), None)
-        if packed is None:
-            raise SaveError("it is a picture with no save state inside")
-        data = _inflate(packed)
-    if not _is_raw_state(data):
-        raise SaveError("it is not an mGBA save state")
-    state = bytearray(data[:STATE_SIZE])
+    state = bytearray(_raw_state(data))
     if state[_VERSION] >= _TIMER_MOVED_IN:
         state[_VIDEO_TIMER] = state[_MOVED_VIDEO_TIMER]
     state[_VERSION] = min(state[_VERSION], _CORE_VERSION)
@@ -134,6 +132,18 @@ def _embedded(data: bytes) -> Iterator[bytes]:
             if start + size > len(data):
                 raise SaveError("the save state is cut short")
             yield data[start : start + size]
+
+
+def _raw_state(data: bytes) -> bytes:
+    data = _unwrap(data)
+    if data.startswith(_PNG):
+        packed = next(_png_chunks(data, b"gbAs"), None)
+        if packed is None:
+            raise SaveError("it is a picture with no save state inside")
+        data = _inflate(packed)
+    if not _is_raw_state(data):
+        raise SaveError("it is not an mGBA save state")
+    return data[:STATE_SIZE]
 
 
 def _is_raw_state(data: bytes) -> bool:
