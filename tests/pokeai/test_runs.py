@@ -2,9 +2,18 @@
 
 import gzip
 import json
+import os
 import random
 import shutil
+import signal
+import subprocess
 import sys
+import time
+import zipfile
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -13,21 +22,29 @@ import pokeai
 from pokeai import Button, Emulator, PokeaiError, Run, RunError, SaveError, saves
 from pokeai.cli import main
 from pokeai.emerald.agent import Stuck
-from pokeai.runs import folders, playing, record, recorder, report
+from pokeai.emerald.keepsakes import FREE_HAND
+from pokeai.emerald.pokemon import Pokemon
+from pokeai.runs import folders, playing, record, recorder, report, workers
+from pokeai.runs.changes import Change, Inventory
 from tests.pokeai.cartridge import DIGEST, FRAMES, cartridge
 
 pytest.importorskip("stable_retro")
 
 MILESTONES = {"starter": 40, "stone-badge": 100}
+FORMAT_1 = Path(__file__).with_name("run_format_1")
 
 
 @pytest.fixture
 def mishaps(monkeypatch, tmp_path):
-    """Installs the stand-in. Fill the result with what is to happen on which frame."""
+    """Installs the stand-in. Fill the result with what is to happen on which frame.
+
+    Under "keepsakes" is what the latest stand-in was told to leave alone.
+    """
     mishaps = {}
 
     class StandIn:
-        def __init__(self, emulator, rom, starter, seed, policy, on_event):
+        def __init__(self, emulator, rom, starter, seed, policy, on_event, keepsakes):
+            mishaps["keepsakes"] = keepsakes
             self.emulator, self.dice, self.tell = emulator, random.Random(seed), on_event
 
         def play(self, until):
@@ -39,6 +56,12 @@ def mishaps(monkeypatch, tmp_path):
                 if mishap := mishaps.pop(self.emulator.frame, None):
                     mishap()
 
+    def peek(rom, battery, state, read):
+        if read is playing._next_milestone:
+            with Emulator(rom, state=state) as emulator:
+                return "starter" if emulator.u32(FRAMES) < MILESTONES["starter"] else "stone-badge"
+        return None
+
     monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(playing._PLAYERS, "maps", (StandIn, tuple(MILESTONES)))
     monkeypatch.setattr(playing, "read_rom", lambda _: cartridge())
@@ -46,6 +69,8 @@ def mishaps(monkeypatch, tmp_path):
     monkeypatch.setattr(
         playing, "write_report", lambda j, *_: (j.run.folder / record.REPORT).touch()
     )
+    monkeypatch.setattr(playing, "read_keepsakes", lambda rom, battery, state: (battery, state))
+    monkeypatch.setattr(playing, "peek", peek)
     monkeypatch.setattr(recorder, "CHECKPOINT_FRAMES", 25)
     return mishaps
 
@@ -61,7 +86,7 @@ def test_a_run_leaves_a_folder_that_replays(mishaps):
     run = pokeai.play()
     summary = json.loads((run.folder / "summary.json").read_text())
     assert (summary["format"], summary["status"], summary["reached"]) == (
-        1,
+        2,
         "finished",
         "stone-badge",
     )
@@ -162,6 +187,171 @@ def test_a_seed_acts_on_a_state_by_waiting(mishaps):
     assert pokeai.play(state=state, seed=7).buttons()[:7] == [Button.NONE] * 7
 
 
+@pytest.fixture
+def early_state(mishaps):
+    mishaps[10] = raising(Stuck("a wall"))
+    return (pokeai.play(run_dir="early").folder / "final.state").rename("mine.state")
+
+
+def test_a_save_is_played_to_its_next_milestone(early_state):
+    assert pokeai.play(state=early_state).until == "starter"
+    assert pokeai.play(resume=True).reached == "starter"
+    assert pokeai.play(resume=True, until="Next").reached == "stone-badge"
+    assert pokeai.play(until="next").until == "starter"
+
+
+def test_a_save_stays_the_players_until_a_free_hand_is_given(mishaps, early_state):
+    theirs = None, saves.read_state(early_state)
+    mishaps.update({frame: raising(Stuck("a wall")) for frame in (5, 10, 15, 20)})
+    run = pokeai.play(state=early_state)
+    assert mishaps["keepsakes"] == theirs
+    (run.folder / record.START_STATE).unlink()
+    assert not pokeai.play(state=early_state, resume=True).free_hand
+    assert mishaps["keepsakes"] == theirs
+    CliRunner().invoke(main, ["play", "--resume", "--free-hand"])
+    assert mishaps.pop("keepsakes") is FREE_HAND
+    assert pokeai.play(resume=True).free_hand and mishaps["keepsakes"] is FREE_HAND
+
+
+def test_every_change_to_the_team_and_bag_is_listed():
+    def named(*names):
+        return lambda number: SimpleNamespace(name=names[number])
+
+    tables = SimpleNamespace(
+        species=named("MUDKIP", "MARSHTOMP", "ZIGZAGOON"),
+        move=named("TACKLE", "CUT"),
+        item=named("", "RARE CANDY", "TM39", "POTION"),
+    )
+    mudkip = Pokemon(0, level=15, hp=1, stats=(1,), moves=(0,), pp=(1,), ivs=(), item=3)
+    grown = replace(mudkip, species=1, level=16, moves=(1,), item=0)
+    caught = replace(mudkip, species=2, level=3, item=0)
+    before = Inventory({1: ("party 1", mudkip), 2: ("box 1", mudkip)}, Counter({1: 2, 3: 1}), 90)
+    after = Inventory(
+        before.pokemon | {1: ("box 2", grown), 3: ("party 1", caught)}, Counter({2: 1, 3: 1}), 5
+    )
+    assert before.changes_since(before, tables) == []
+    assert list(map(str, after.changes_since(before, tables))) == [
+        "Mudkip, place: party 1 -> box 2",
+        "Mudkip, species: Mudkip -> Marshtomp",
+        "Mudkip, level: 15 -> 16",
+        "Mudkip, moves: Tackle -> Cut",
+        "Mudkip, held item: Potion -> none",
+        "Zigzagoon, place: none -> party 1",
+        "Zigzagoon, level: none -> 3",
+        "Zigzagoon, moves: none -> Tackle",
+        "Bag, Rare Candy: 2 -> 0",
+        "Bag, TM39: 0 -> 1",
+        "Bag, money: 90 -> 5",
+    ]
+
+
+def test_a_save_that_has_been_played_on_is_kept(mishaps, monkeypatch):
+    def battery(emulator):  # as if the game saved on every frame
+        return emulator.read(FRAMES, 4).ljust(saves.BATTERY_SIZE, b"\xff")
+
+    monkeypatch.setattr(Emulator, "battery", battery)
+    mishaps.update({frame: raising(Stuck("a wall")) for frame in (5, 10, 15, 20)})
+    save = pokeai.play().folder / "final.sav"
+    first = save.read_bytes()
+    assert pokeai.play(resume=True).final_save == "final.sav" and save.read_bytes() != first
+    save.write_bytes(b"played on")
+    assert "final.2.sav" in CliRunner().invoke(main, ["play", "--resume"]).output
+    assert pokeai.play(resume=True).final_save == "final.2.sav"
+    assert save.read_bytes() == b"played on"
+
+
+def test_a_stopped_batch_resumes_as_advised(mishaps, early_state):
+    command = ["play", "--runs", "3", "--jobs", "1", "--state", str(early_state)]
+    mishaps[5] = lambda: mishaps.update({4: raising(KeyboardInterrupt())})  # in the second seed
+    assert "Add --resume" in CliRunner().invoke(main, [*command, "--until", "next"]).output
+    assert "give --runs" in CliRunner().invoke(main, ["play", "--resume"]).output
+    assert CliRunner().invoke(main, [*command, "--until", "next", "--resume"]).exit_code == 0
+    runs = pokeai.play_many(runs=4, jobs=1, resume=True)
+    assert [(run.reached, run.resumed_at) for run in runs] == [
+        ("starter", resumed_at) for resumed_at in ([], [4], [], [])
+    ]
+    assert record.Start.load(runs[3].folder).state == saves.read_state(early_state)
+
+
+def test_workers_return_results_in_order_and_pass_errors_on():
+    assert workers.run_all([lambda n=n: n * n for n in range(5)], 2) == [0, 1, 4, 9, 16]
+    with pytest.raises(ZeroDivisionError):
+        workers.run_all([lambda: 1 / 0, lambda: 1], 2)
+
+
+_PARENT = """
+import pathlib, signal, time
+from pokeai.runs import folders, workers
+
+def task(name):
+    with folders.claim(pathlib.Path(name)):
+        try:
+            pathlib.Path(name, "begun").touch()
+            for _ in range(6000):
+                time.sleep(0.01)
+        except KeyboardInterrupt:
+            time.sleep(0.2)
+            pathlib.Path(name, "saved").touch()
+            raise
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+workers.run_all([lambda name=name: task(name) for name in "abc"], 2)
+"""
+
+
+@pytest.mark.parametrize(
+    ("send", "number"), [(os.kill, signal.SIGKILL), (os.killpg, signal.SIGINT)]
+)
+def test_workers_save_and_stop_with_their_parent(tmp_path, send, number):
+    command = [sys.executable, "-c", _PARENT]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, process_group=0) as parent:
+        while len(list(tmp_path.glob("*/begun"))) < 2:
+            assert parent.poll() is None
+            time.sleep(0.02)
+        send(parent.pid, number)
+        parent.communicate(timeout=30)  # the pipe stays open as long as any worker lives
+    assert sorted(path.parent.name for path in tmp_path.glob("*/saved")) == ["a", "b"]
+    assert not (tmp_path / "c").exists()
+
+
+def test_a_folder_of_format_1_opens():
+    run, stored = Run.load(FORMAT_1), json.loads((FORMAT_1 / record.SUMMARY).read_text())
+    assert (run.status, run.reached, run.free_hand, run.changes) == (
+        "finished",
+        "starter",
+        False,
+        [],
+    )
+    assert json.loads(run._to_json()).items() >= (stored | {"format": record.FORMAT}).items()
+    assert len(run.buttons()) == stored["frames"] and Button.A in run.buttons()
+
+
+def test_a_folder_of_format_1_replays(rom):
+    assert pokeai.replay(FORMAT_1) == Run.load(FORMAT_1)
+
+
+def test_a_run_of_format_1_from_a_save_resumes_with_care(mishaps, early_state):
+    folder = pokeai.play(state=early_state).folder
+    with zipfile.ZipFile(folder / record.CHECKPOINT) as archive:
+        parts = {name: archive.read(name) for name in ("journal.json", "state", "battery")}
+        summary, old = json.loads(archive.read(record.SUMMARY)), FORMAT_1 / record.SUMMARY
+    summary = {name: summary[name] for name in json.loads(old.read_text())} | {"format": 1}
+    with zipfile.ZipFile(folder / record.CHECKPOINT, "w") as archive:
+        for name, data in (parts | {record.SUMMARY: json.dumps(summary)}).items():
+            archive.writestr(name, data)
+    del mishaps["keepsakes"]
+    assert pokeai.play(resume=True, until="stone-badge") == pokeai.replay(folder)
+    assert mishaps["keepsakes"] == (None, saves.read_state(early_state))
+
+
+def test_the_real_game_goes_on_to_its_next_milestone_and_reports_the_changes(rom, tmp_path):
+    save = pokeai.play(until="starter", run_dir=tmp_path / "first").folder / "final.sav"
+    run = pokeai.play(save=save, run_dir=tmp_path / "second")
+    assert run.reached == "pokedex" and Run.load(run.folder) == run
+    assert Change("Bag", "Poké Ball", 0, 5) in run.changes
+    assert "<td>Poké Ball<td>0<td>5" in (run.folder / record.REPORT).read_text("utf-8")
+
+
 def test_two_processes_cannot_share_a_folder(mishaps, tmp_path):
     run = pokeai.play(until="starter")
     with folders.claim(run.folder), pytest.raises(RunError, match="another process"):
@@ -174,7 +364,8 @@ def test_two_processes_cannot_share_a_folder(mishaps, tmp_path):
         ({"run_dir": "runs/mudkip-0"}, "not empty"),
         ({"run_dir": "runs", "resume": True}, "not a run folder"),
         ({"resume": True, "seed": 1}, "has seed 0"),
-        ({"resume": True, "state": "notes.txt"}, "from its checkpoint"),
+        ({"resume": True, "state": "runs/mudkip-0/final.state"}, "from its checkpoint"),
+        ({"resume": True, "video": "film.mp4"}, "pokeai replay"),
         ({"until": "moon"}, "starter, stone-badge"),
         ({"starter": "pikachu"}, "mudkip"),
         ({"seed": -1}, "seed"),
@@ -195,7 +386,7 @@ def test_bad_options_are_refused_before_anything_is_written(mishaps, tmp_path, o
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
-        (record.SUMMARY, lambda data: data.replace(b'"format": 1', b'"format": 2'), "newer"),
+        (record.SUMMARY, lambda data: data.replace(b'"format": 2', b'"format": 3'), "newer"),
         (record.SUMMARY, lambda data: b"[]", "damaged"),
         (record.BUTTONS, lambda data: data[:-20], "damaged"),
         (record.CHECKPOINT, lambda data: data[:-20], "damaged"),
@@ -204,9 +395,12 @@ def test_bad_options_are_refused_before_anything_is_written(mishaps, tmp_path, o
 def test_a_folder_that_cannot_be_read_says_so(mishaps, name, damage, message):
     path = pokeai.play(until="starter").folder / name
     path.write_bytes(damage(path.read_bytes()))
-    with pytest.raises(RunError, match=message):
-        pokeai.replay(path.parent)
-        pokeai.play(resume=True)
+    if name != record.CHECKPOINT:  # which a replay does without
+        with pytest.raises(RunError, match=message):
+            pokeai.replay(path.parent)
+    if name != record.SUMMARY:  # of which the checkpoint has a copy
+        with pytest.raises(RunError, match=message):
+            pokeai.play(resume=True, until="stone-badge")
 
 
 def test_a_video_is_recorded_and_never_replaces_a_file(mishaps, tmp_path, monkeypatch):

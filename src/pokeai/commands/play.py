@@ -13,7 +13,8 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--until",
     metavar="MILESTONE",
-    help="starter, pokedex, a badge such as stone-badge, or hall-of-fame.  [default: the end]",
+    help="starter, pokedex, a badge such as stone-badge, hall-of-fame, or next."
+    "  [default: next with a save or a state, else the end]",
 )
 @click.option("--seed", type=click.IntRange(0), help="One seed repeats its run.  [default: 0]")
 @click.option(
@@ -34,6 +35,11 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--resume", is_flag=True, help="Go on with the run in --run-dir, or the latest.")
 @click.option("--state", type=_FILE, help="Start from this mGBA or Gym Retro save state.")
 @click.option("--save", type=_FILE, help="Start from this battery save (.sav).")
+@click.option(
+    "--free-hand",
+    is_flag=True,
+    help="Let the agent replace moves, evolve, spend and sell what your save came with.",
+)
 @click.option("--runs", type=click.IntRange(1), help="Play this many seeds, several at a time.")
 @click.option("--jobs", type=click.IntRange(1), help="Processes for --runs.  [default: all cores]")
 @_options.watch
@@ -54,5 +60,9 @@ def command(runs: int | None, jobs: int | None, **options: Any) -> None:
         raise SystemExit(130) from None
     for run in results:
         click.echo(run, err=run.status != "finished")
+        for change in run.changes:
+            click.echo(f"  {change}")
+        if run.final_save not in (None, "final.sav"):
+            click.echo(f"  final.sav has been played on, so this run's save is {run.final_save}")
     if any(run.status != "finished" for run in results):
         raise SystemExit(1)

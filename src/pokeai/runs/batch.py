@@ -1,17 +1,15 @@
 """Playing several seeds, in parallel processes."""
 
-import os
-import threading
+import functools
 from pathlib import Path
 from typing import Any
 
-from joblib import Parallel, cpu_count, delayed
-from tqdm import tqdm
+from joblib import cpu_count
 
 from pokeai.errors import RunError
 from pokeai.files import StrPath
-from pokeai.runs import folders, record
-from pokeai.runs.playing import play
+from pokeai.runs import folders, record, workers
+from pokeai.runs.playing import NEXT, play
 from pokeai.runs.record import Run
 
 MAX_RUNS = 1000
@@ -29,38 +27,64 @@ def play_many(
 ) -> list[Run]:
     """Plays `runs` seeds from `seed` up, a process per core, each into `run_dir/seed-N`.
 
-    The other options are those of `play`. Resuming also starts the seeds that had not begun.
+    The other options are those of `play`. Resuming goes on with `run_dir` or else the latest batch,
+    and also starts the seeds that had not begun, as the others were started.
     """
     if not 1 <= runs <= MAX_RUNS:
         raise RunError(f"runs must be from 1 to {MAX_RUNS}, not {runs}")
     if options.get("watch") or options.get("video"):
         raise RunError("only one run at a time can be watched or recorded: replay one afterwards")
-    if resume and not run_dir:
-        raise RunError("to resume several runs, name the folder that holds them")
-    parent = Path(run_dir or folders.unused("batch")).absolute()
+    parent = Path(run_dir or (folders.latest_batch() if resume else folders.unused("batch")))
     seeds = range(seed or 0, (seed or 0) + runs)
-    run_dirs = [parent / f"seed-{number}" for number in seeds]
-    if not resume:
+    run_dirs = [parent.absolute() / f"seed-{number}" for number in seeds]
+    options = {name: value for name, value in options.items() if value is not None}
+    if resume:
+        plans = _plan_resuming(parent, run_dirs, options)
+    else:
         for folder in run_dirs:
             folders.refuse_used(folder)
-    # Workers are kept between calls, with the environment and the folder that they started in.
-    paths = {name: options.pop(name, None) for name in ("state", "save")}
-    paths["rom"] = rom or os.environ.get("POKEAI_ROM")
-    options |= {name: Path(path).expanduser().absolute() for name, path in paths.items() if path}
+        plans = [options] * runs
     n_workers = min(runs, jobs or cpu_count())
-    tasks = (
-        delayed(_play_one_of_many)(folder, seed=number, _line=number % n_workers, **options)
-        for number, folder in zip(seeds, run_dirs, strict=True)
-    )
-    return list(Parallel(n_workers, batch_size=1)(tasks))
+    tasks = [
+        functools.partial(_play_one, folder, rom=rom, seed=number, _line=number % n_workers, **plan)
+        for number, folder, plan in zip(seeds, run_dirs, plans, strict=True)
+    ]
+    return workers.run_all(tasks, n_workers)
 
 
-def _play_one_of_many(folder: Path, **options: Any) -> Run:
-    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a stopped worker would leak
-    if (folder / record.CHECKPOINT).exists():
-        options |= {"resume": True, "state": None, "save": None}
+def _plan_resuming(
+    parent: Path, run_dirs: list[Path], options: dict[str, Any]
+) -> list[dict[str, Any]]:
+    """The options for each seed."""
+    fresh = options
+    if begun := folders.begun_seeds(parent):
+        fresh = _options_of(begun[0]) | options
+    finished = [
+        (folder / record.SUMMARY).exists() and Run.load(folder).status == "finished"
+        for folder in run_dirs
+    ]
+    plans = []
+    for folder, is_finished in zip(run_dirs, finished, strict=True):
+        plan = options | {"resume": True} if (folder / record.CHECKPOINT).exists() else fresh
+        if is_finished and not all(finished) and str(plan.get("until")).lower() == NEXT:
+            plan = plan | {"until": None}  # it waits for the others to get as far
+        plans.append(plan)
+    return plans
+
+
+def _options_of(folder: Path) -> dict[str, Any]:
+    run = record.read_checkpoint(folder)[0].run
+    starts = {"state": folder / record.START_STATE, "save": folder / record.START_BATTERY}
+    return {name: getattr(run, name) for name in ("until", "starter", "explore", "free_hand")} | {
+        name: path for name, path in starts.items() if path.exists()
+    }
+
+
+def _play_one(folder: Path, **options: Any) -> Run:
     try:
         return play(run_dir=folder, **options)
+    except RunError:
+        raise
     except Exception:
         if (folder / record.SUMMARY).exists() and (run := Run.load(folder)).status == "crashed":
             return run  # the other seeds play on

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pokeai.errors import RunError
+from pokeai.files import read_start
 from pokeai.runs import record
 
 _RUNS = Path("runs")
@@ -18,10 +19,34 @@ def unused(name: str) -> Path:
 
 
 def latest() -> Path:
-    checkpoints = list(_RUNS.glob(f"*/{record.CHECKPOINT}"))
+    """The folder in runs/ that was last played in, be it a run's or a batch's."""
+    return _latest("run", "*", "*/seed-*")
+
+
+def latest_batch() -> Path:
+    return _latest("batch", "*/seed-*")
+
+
+def _latest(kind: str, *patterns: str) -> Path:
+    checkpoints = [path for each in patterns for path in _RUNS.glob(f"{each}/{record.CHECKPOINT}")]
     if not checkpoints:
-        raise RunError(f"there is no run to resume in {_RUNS}/: name its folder")
-    return max(checkpoints, key=os.path.getmtime).parent
+        raise RunError(f"there is no {kind} to resume in {_RUNS}/: name its folder")
+    return _RUNS / max(checkpoints, key=os.path.getmtime).relative_to(_RUNS).parts[0]
+
+
+def begun_seeds(batch: Path) -> list[Path]:
+    return sorted(path.parent for path in batch.glob(f"seed-*/{record.CHECKPOINT}"))
+
+
+def free_save_name(folder: Path, ours: bytes | None) -> str:
+    """Where the battery save may go. A file that is not as the run left it has been played on."""
+    names = itertools.chain(["final.sav"], (f"final.{number}.sav" for number in itertools.count(2)))
+    return next(
+        name
+        for name in names
+        if not os.path.lexists(folder / name)
+        or (ours and (folder / name).is_file() and read_start(folder / name, len(ours) + 1) == ours)
+    )
 
 
 def refuse_used(folder: Path) -> None:

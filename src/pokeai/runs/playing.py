@@ -14,6 +14,9 @@ from pokeai.emerald.agent import Agent, Stuck
 from pokeai.emerald.controls import Stalled
 from pokeai.emerald.field import Field
 from pokeai.emerald.fighting import Policy
+from pokeai.emerald.game import Game
+from pokeai.emerald.keepsakes import FREE_HAND, read_keepsakes
+from pokeai.emerald.peeking import peek
 from pokeai.emerald.rom import read_rom
 from pokeai.emerald.saving import check_battery, save_game
 from pokeai.emerald.scenes import STARTERS
@@ -21,12 +24,14 @@ from pokeai.emulator import Emulator
 from pokeai.errors import RunError
 from pokeai.files import StrPath, replace_file
 from pokeai.runs import folders, record
-from pokeai.runs.record import Journal, Run
+from pokeai.runs.changes import Inventory
+from pokeai.runs.record import Journal, Run, Start
 from pokeai.runs.recorder import Recorder
 from pokeai.runs.report import write_report
 from pokeai.runs.screens import Screens
 
 _LONGEST_WAIT = 1000  # frames
+NEXT = "next"  # as a milestone: the first that the game has not reached
 
 
 class Player(Protocol):
@@ -55,6 +60,7 @@ def play(
     resume: bool = False,
     state: StrPath | None = None,
     save: StrPath | None = None,
+    free_hand: bool = False,
     watch: bool = False,
     speed: float = 1.0,
     video: StrPath | None = None,
@@ -63,29 +69,37 @@ def play(
 ) -> Run:
     """Plays Emerald into a run folder. The result's `status` is "finished" or "stuck".
 
-    A new run defaults to seed 0, Mudkip, exploring by "maps", and the last milestone. A resumed one
-    keeps its own settings, though `until` may change. Ctrl-C saves the run before it propagates.
+    A new run defaults to seed 0, Mudkip, exploring by "maps", and the last milestone, or the "next"
+    from a state or a save. What these came with stays the player's, unless `free_hand` is given.
+    A resumed run keeps its own settings, though `until` may change and a free hand be given.
+    Ctrl-C saves the run before it propagates.
     """
     cartridge = read_rom(rom)
     settings = {"until": until, "seed": seed, "starter": starter, "explore": explore}
     given = {name: value for name, value in settings.items() if value is not None}
+    start = _read_start(state, save)
     if resume:
-        if state or save:
-            raise RunError("a resumed run goes on from its checkpoint, not from a state or a save")
-        journal, start, battery = _reopen(Path(run_dir or folders.latest()), given)
+        journal, now = _reopen(Path(run_dir or folders.latest()), given, start, cartridge)
     else:
-        journal = Journal(_new_run(run_dir, given))
-        start = saves.read_state(state) if state else None
-        battery = saves.read_battery(save) if save else None
-        if battery:
-            check_battery(cartridge, battery)
+        if save and start.battery:
+            check_battery(cartridge, start.battery)
+        journal, now = Journal(_new_run(run_dir, given, start, cartridge), start=start), start
     run = journal.run
     if run.status == "finished":
+        if watch or video:
+            raise RunError(f"{run.folder} has finished: use `pokeai replay` to watch or record it")
         return run
+    run.free_hand |= bool(free_hand)
+    keepsakes, owned = FREE_HAND, None
+    if journal.start:
+        origin = cartridge, journal.start.battery, journal.start.state
+        owned = peek(*origin, Inventory.read)
+        if not run.free_hand:
+            keepsakes = read_keepsakes(*origin)
 
     with (
         Screens(watch, video, speed) as screens,
-        Emulator(cartridge, battery, screens.period, start) as emulator,
+        Emulator(cartridge, now.battery, screens.period, now.state) as emulator,
         folders.claim(run.folder),
         tqdm(
             unit=" frames",
@@ -100,19 +114,21 @@ def play(
             emulator.log.extend(run.buttons())
             run.resumed_at.append(run.frames)
         else:
-            _keep_start(run.folder, start, battery)
+            start.keep(run.folder)  # for the replay
         screens.follow(emulator)
-        if state:  # the game rolls its dice on every frame, so a wait gives each seed its own
+        # The game rolls its dice on every frame, so a wait gives each seed its own.
+        if state and not resume:
             emulator.step(frames=run.seed % _LONGEST_WAIT)
-        _conduct(journal, emulator, cartridge, policy, Recorder(journal, emulator, cartridge, bar))
+        recorder = Recorder(journal, emulator, cartridge, bar, owned)
+        _conduct(journal, emulator, cartridge, recorder, policy=policy, keepsakes=keepsakes)
     return run
 
 
 def _conduct(
-    journal: Journal, emulator: Emulator, rom: bytes, policy: Policy | None, recorder: Recorder
+    journal: Journal, emulator: Emulator, rom: bytes, recorder: Recorder, **player_options: Any
 ) -> None:
     """Plays, and leaves a complete folder however that ends."""
-    run = journal.run
+    run, last_save = journal.run, emulator.battery()
     (run.folder / record.REPORT).unlink(missing_ok=True)  # its presence says that all is written
     recorder.checkpoint()
     player = None
@@ -122,8 +138,8 @@ def _conduct(
             rom,
             starter=run.starter,
             seed=run.seed,
-            policy=policy,
             on_event=recorder.on_event,
+            **player_options,
         )
         player.play(until=run.until)
         recorder.on_event("milestone", run.until)
@@ -140,39 +156,54 @@ def _conduct(
         run.status, run.reason = "crashed", f"{type(error).__name__}: {error}"
         raise
     finally:
+        if len(set(emulator.battery())) > 1:
+            run.final_save = folders.free_save_name(run.folder, ours=last_save)
         recorder.checkpoint()
         recorder.screenshot(run.folder / "final.png")
         replace_file(run.folder / "final.state", saves.pack_state(emulator.get_state()))
-        if len(set(emulator.battery())) > 1:
-            replace_file(run.folder / "final.sav", emulator.battery())
+        if run.final_save:
+            replace_file(run.folder / run.final_save, emulator.battery())
         chart = player.explorer.chart if isinstance(player, blind.BlindAgent) else None
         write_report(journal, rom, chart)
 
 
-def _new_run(run_dir: StrPath | None, given: dict[str, Any]) -> Run:
+def _read_start(state: StrPath | None, save: StrPath | None) -> Start:
+    return Start(
+        saves.read_state(state) if state else None, saves.read_battery(save) if save else None
+    )
+
+
+def _new_run(run_dir: StrPath | None, given: dict[str, Any], start: Start, rom: bytes) -> Run:
     run = replace(Run(Path(), until="", seed=0, starter="mudkip", explore="maps"), **given)
-    _check_settings(run)
+    _check_settings(run, start, rom)
     run.folder = Path(run_dir or folders.unused(f"{run.starter}-{run.seed}"))
     folders.refuse_used(run.folder)
     return run
 
 
-def _reopen(folder: Path, given: dict[str, Any]) -> tuple[Journal, bytes | None, bytes | None]:
+def _reopen(folder: Path, given: dict[str, Any], start: Start, rom: bytes) -> tuple[Journal, Start]:
+    """Returns the journal, and the console as it was left."""
+    if folders.begun_seeds(folder) and not (folder / record.CHECKPOINT).exists():
+        raise RunError(f"{folder} holds several runs: to resume them, give --runs as you did then")
     journal, state, battery = record.read_checkpoint(folder)
-    run = journal.run
+    run, now = journal.run, Start(state, battery)
+    if start.state not in (None, journal.start.state) or (
+        start.battery not in (None, journal.start.battery)
+    ):
+        raise RunError(f"{folder} goes on from its checkpoint, and did not begin from that file")
     run.until = given.pop("until", run.until)
     for name, value in given.items():
         if str(value).lower() != str(getattr(run, name)):
             raise RunError(f"{folder} has {name} {getattr(run, name)}, which cannot become {value}")
-    _check_settings(run)
+    _check_settings(run, now, rom)
     # The report is written last: without it, the run was killed while it was finishing.
     is_complete = run.status == "finished" and (folder / record.REPORT).exists()
     if not (is_complete and run.until in (milestone.name for milestone in run.milestones)):
         run.status, run.reason = "playing", None
-    return journal, state, battery
+    return journal, now
 
 
-def _check_settings(run: Run) -> None:
+def _check_settings(run: Run, now: Start, rom: bytes) -> None:
     def choose(name: str, value: str, choices: tuple[str, ...]) -> str:
         choice = str(value).strip().lower().replace(" ", "-").replace("_", "-")
         if choice not in choices:
@@ -182,15 +213,18 @@ def _check_settings(run: Run) -> None:
     run.explore = choose("explore", run.explore, tuple(_PLAYERS))
     run.starter = choose("starter", run.starter, STARTERS)
     milestones = _PLAYERS[run.explore][1]
-    run.until = choose("until", run.until or milestones[-1], milestones)
+    if run.explore == "blind":  # its milestones are places, in no order that a save could show
+        run.until = choose("until", run.until or milestones[-1], milestones)
+    else:
+        default = NEXT if now else milestones[-1]
+        run.until = choose("until", run.until or default, (*milestones, NEXT))
+    if run.until == NEXT:
+        run.until = peek(rom, now.battery, now.state, _next_milestone) if now else milestones[0]
     if not (hasattr(run.seed, "__index__") and 0 <= run.seed < 2**63):
         raise RunError(f"a seed is a whole number from 0 to 2**63 - 1, not {run.seed!r}")
     run.seed = int(run.seed)
 
 
-def _keep_start(folder: Path, state: bytes | None, battery: bytes | None) -> None:
-    """A replay needs whatever the run started from."""
-    if state:
-        replace_file(folder / record.START_STATE, saves.pack_state(state))
-    if battery:
-        replace_file(folder / record.START_BATTERY, battery)
+def _next_milestone(game: Game) -> str:
+    ahead = (name for name in story.MILESTONES if story.next_goal(game, name))
+    return next(ahead, story.MILESTONES[-1])

@@ -21,11 +21,12 @@ import numpy as np
 
 from pokeai import saves
 from pokeai.emulator import FRAMES_PER_SECOND, Emulator
-from pokeai.errors import RunError
+from pokeai.errors import PokeaiError, RunError
 from pokeai.files import StrPath, read_start, replace_file
 from pokeai.grid import Tile
+from pokeai.runs.changes import Change
 
-FORMAT = 1
+FORMAT = 2  # it only adds to format 1, whose folders take the defaults
 SUMMARY, BUTTONS, CHECKPOINT = "summary.json", "buttons.gz", "checkpoint.zip"
 START_STATE, START_BATTERY, REPORT = "start.state", "start.sav", "report.html"
 _LARGEST_PART = 256 << 20  # 600 hours of buttons
@@ -71,6 +72,9 @@ class Run:
     team: list[dict[str, Any]] = field(default_factory=list)
     resumed_at: list[int] = field(default_factory=list)
     memory_sha1: str = ""  # of RAM after the last frame, for a replay to check against
+    free_hand: bool = False
+    changes: list[Change] = field(default_factory=list)  # since the save that it began from
+    final_save: str | None = None  # the name of the battery save that it left
 
     @classmethod
     def load(cls, folder: StrPath) -> Self:
@@ -85,6 +89,7 @@ class Run:
             raise RunError(f"{folder} was written by a newer pokeai: upgrade to open it")
         values.pop("game_time")
         values["milestones"] = [Milestone(**milestone) for milestone in values["milestones"]]
+        values["changes"] = [Change(**change) for change in values.get("changes", [])]
         run = cls(folder, **values)
         if not all(isinstance(n, int) and n >= 0 for n in (run.seed, run.frames, *run.resumed_at)):
             raise ValueError
@@ -115,6 +120,31 @@ class Run:
         return f"{self.folder}: {self.status}{where} after {spent}{why}"
 
 
+@dataclass(frozen=True)
+class Start:
+    """What a run began from: with neither, power-on."""
+
+    state: bytes | None = None
+    battery: bytes | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.state or self.battery)
+
+    @classmethod
+    def load(cls, folder: StrPath) -> Self:
+        state, battery = Path(folder, START_STATE), Path(folder, START_BATTERY)
+        return cls(
+            saves.read_state(state) if state.exists() else None,
+            saves.read_battery(battery) if battery.exists() else None,
+        )
+
+    def keep(self, folder: Path) -> None:
+        if self.state:
+            replace_file(folder / START_STATE, saves.pack_state(self.state))
+        if self.battery:
+            replace_file(folder / START_BATTERY, self.battery)
+
+
 @dataclass
 class Journal:
     """A run, and all else that resuming it needs besides the console."""
@@ -122,6 +152,7 @@ class Journal:
     run: Run
     events: list[Event] = field(default_factory=list)
     trail: Trail = field(default_factory=dict)
+    start: Start = Start()  # it says what is the player's, even if the folder's copies are gone
 
 
 def write_checkpoint(journal: Journal, emulator: Emulator) -> None:
@@ -140,6 +171,8 @@ def write_checkpoint(journal: Journal, emulator: Emulator) -> None:
         archive.writestr("journal.json", json.dumps({"events": events, "trail": trail}))
         archive.writestr("state", state)
         archive.writestr("battery", emulator.battery())
+        archive.writestr(START_STATE, journal.start.state or b"")
+        archive.writestr(START_BATTERY, journal.start.battery or b"")
     buttons = np.array(emulator.log, "<u2").tobytes()
     replace_file(run.folder / BUTTONS, gzip.compress(buttons, compresslevel=1, mtime=0))
     replace_file(run.folder / CHECKPOINT, packed.getvalue())
@@ -157,6 +190,11 @@ def read_checkpoint(folder: Path) -> tuple[Journal, bytes, bytes]:
         journal.events = [Event(*event) for event in values["events"]]
         for place, x, y, frame in values["trail"]:
             journal.trail.setdefault(place, {})[x, y] = frame
+        if START_STATE in archive.namelist():
+            parts = (archive.open(n).read(_LARGEST_PART) for n in (START_STATE, START_BATTERY))
+            journal.start = Start(*(part or None for part in parts))
+        else:  # format 1
+            journal.start = Start.load(folder)
     return journal, state, battery
 
 
@@ -166,7 +204,7 @@ def _reading(path: Path) -> Iterator[None]:
         raise RunError(f"{path.parent} is not a run folder: it has no {path.name}")
     try:
         yield
-    except RunError:
+    except PokeaiError:
         raise
     except (
         *(ValueError, TypeError, LookupError, AttributeError, RuntimeError),

@@ -12,6 +12,7 @@ from pokeai.emerald.game import Game
 from pokeai.emerald.pokemon import TornRecord
 from pokeai.emulator import Emulator
 from pokeai.pictures import save_picture
+from pokeai.runs.changes import Inventory
 from pokeai.runs.record import Event, Journal, Milestone, game_time, write_checkpoint
 
 CHECKPOINT_FRAMES = 18_000  # five minutes of game time, which take about five CPU seconds
@@ -21,8 +22,15 @@ _PROGRESS_FRAMES = 600
 
 class Recorder:
     def __init__(
-        self, journal: Journal, emulator: Emulator, rom: bytes, bar: "tqdm[NoReturn]"
+        self,
+        journal: Journal,
+        emulator: Emulator,
+        rom: bytes,
+        bar: "tqdm[NoReturn]",
+        owned: Inventory | None,
     ) -> None:
+        """`owned` is what the player's save came with."""
+        self._owned = owned
         self._journal, self._run = journal, journal.run
         self._emulator, self._game = emulator, Game(emulator, rom)
         self._bar, self._goal = bar, "starting"
@@ -62,6 +70,7 @@ class Recorder:
                 }
                 for pokemon in game.party
             ]
+            self._note_changes()
         write_checkpoint(self._journal, self._emulator)
 
     def screenshot(self, path: Path) -> None:
@@ -70,6 +79,14 @@ class Recorder:
     @property
     def _cpu_seconds(self) -> float:
         return round(time.process_time() - self._cpu_origin, 2)
+
+    def _note_changes(self) -> None:
+        game, owned = self._game, self._owned
+        if owned and (game.has_control or game.party):  # else the save has not been loaded yet
+            now = Inventory.read(game)
+            # A scene may have put the party aside, to lend the player another.
+            if game.has_control or owned.pokemon.keys() <= now.pokemon.keys():
+                self._run.changes = now.changes_since(owned, game.tables)
 
     def _mark_trail(self) -> None:
         game = self._game

@@ -1,7 +1,6 @@
 """Playing a run again from its buttons alone."""
 
 import itertools
-from pathlib import Path
 
 from tqdm import tqdm
 
@@ -10,7 +9,7 @@ from pokeai.emerald.rom import read_rom
 from pokeai.emulator import Emulator
 from pokeai.errors import RunError
 from pokeai.files import StrPath
-from pokeai.runs.record import START_BATTERY, START_STATE, Run
+from pokeai.runs.record import Run, Start
 from pokeai.runs.screens import Screens
 
 
@@ -26,9 +25,8 @@ def replay(
     """Raises RunError unless the buttons lead to the very RAM that the run ended with."""
     run = Run.load(run_dir)
     buttons, cartridge = run.buttons(), read_rom(rom)
-    state_file, battery_file = Path(run_dir, START_STATE), Path(run_dir, START_BATTERY)
-    state = saves.read_state(state_file) if state_file.exists() else None
-    battery = saves.read_battery(battery_file) if battery_file.exists() else None
+    start = Start.load(run_dir)
+    state, battery = start.state, start.battery
     with (
         Screens(watch, video, speed) as screens,
         tqdm(total=run.frames, unit="frame", unit_scale=True, disable=not progress or None) as bar,

@@ -53,6 +53,7 @@ def write_report(journal: Journal, rom: bytes, chart: Chart | None = None) -> No
     template = files(__package__).joinpath("report.html").read_text("utf-8")
     page = jinja2.Template(template, autoescape=True, trim_blocks=True).render(
         run=run,
+        from_save=bool(journal.start),
         maps=maps,
         tables=tables,
         embed=embed,
