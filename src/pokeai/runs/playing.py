@@ -168,9 +168,10 @@ def _conduct(
 
 
 def _read_start(state: StrPath | None, save: StrPath | None) -> Start:
-    return Start(
-        saves.read_state(state) if state else None, saves.read_battery(save) if save else None
-    )
+    battery = saves.read_battery(save) if save else None
+    if not state:
+        return Start(battery=battery)
+    return Start(saves.read_state(state), battery or saves.read_embedded_battery(state))
 
 
 def _new_run(run_dir: StrPath | None, given: dict[str, Any], start: Start, rom: bytes) -> Run:
