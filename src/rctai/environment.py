@@ -26,22 +26,43 @@ Info = dict[str, Any]
 class CoasterEnv(gymnasium.Env[Floats, Any]):
     """Build on from a station until the circuit closes. Action `i` places `actions[i]`."""
 
-    def __init__(self, size: tuple[int, int] = PLOT, max_pieces: int = MAX_PIECES) -> None:
+    def __init__(
+        self,
+        size: tuple[int, int] = PLOT,
+        max_pieces: int = MAX_PIECES,
+        render_mode: str | None = None,
+    ) -> None:
+        if render_mode is not None:
+            raise RctaiError(f"there is no render mode {render_mode!r}; use rctai.render")
         model = Model.default()
         self.actions = [Element.of(*token) for token in model.tokens]
         self.action_space = gymnasium.spaces.Discrete(len(self.actions))
         self.observation_space = gymnasium.spaces.Box(-2, 2, (OBSERVATION_SIZE,), np.float32)
-        self._episode = new_episode(model, size, max_pieces)
+        self._settings = size, max_pieces
+        self._episode = new_episode(model, *self._settings)
+        self._moves: list[int] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy replays the moves, since the core holds pointers."""
+        return {name: value for name, value in vars(self).items() if name != "_episode"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _moves=list(state["_moves"]))
+        self._episode = new_episode(Model.default(), *self._settings)
+        for action in self._moves:
+            self._episode.step(action)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
         super().reset(seed=seed)
         episode = self._episode
         episode.reset()
+        self._moves.clear()
         return episode.observation(), {"action_mask": episode.mask(), "status": episode.status}
 
     def step(self, action: Any) -> tuple[Floats, float, bool, bool, Info]:
         episode = self._episode
         reward = episode.step(action)
+        self._moves.append(int(action))
         status = episode.status
         info: Info = {"action_mask": episode.mask(), "status": status}
         if ratings := episode.ratings:

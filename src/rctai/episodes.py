@@ -48,7 +48,7 @@ def new_episode(
     train = RULES.trains[0]
     n_cars = RULES.cars_that_fit(train, USUAL_PLATFORM)
     return Episode(
-        site_of(plot, ()),
+        site_of(plot, (), has_doors=False),
         estimator(train, n_cars),
         simulator(RULES, train, n_cars, LIFT_SPEED),
         model.network,

@@ -107,9 +107,10 @@ def _clip(width: int, length: int, max_width: int, max_length: int) -> tuple[int
 
 
 @lru_cache(maxsize=24)  # each takes a few megabytes and milliseconds
-def site_of(layout: Survey, forbid: tuple[str, ...]) -> Site:
+def site_of(layout: Survey, forbid: tuple[str, ...], *, has_doors: bool = True) -> Site:
     standing = Track(layout.brake_run() + layout.station())
-    reserved = door_clearances(layout.doors(layout.platform - len(standing)), layout.bounds)
+    doors = layout.doors(layout.platform - len(standing)) if has_doors else []
+    reserved = door_clearances(doors, layout.bounds)
     ceiling = layout.ceiling + RULES.clearance
     lengths = homeward_lengths(forbid)
     return Site(standing.layout, layout.bounds, layout.ground, ceiling, reserved, lengths)

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -108,3 +111,20 @@ def test_bad_settings_and_actions_are_refused():
     for action in -1, env.action_space.n:
         with pytest.raises(ValueError, match="an action is"):
             env.step(action)
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_plays_on_alike_and_apart(clone):
+    env = make(size=(30, 20), render_mode=None)
+    play(env, [PUSH, PUSH, TURN])
+    twin, action = clone(env), env.unwrapped.actions.index(Element.parse(PUSH))
+    step = twin.step(action)
+    assert len(twin.unwrapped.track) == len(env.unwrapped.track) + 1
+    np.testing.assert_equal(env.step(action), step)
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_the_plot_is_empty_on_both_sides_of_the_station(side):
+    turn = f"{side}_quarter_turn5_tiles"
+    _, _, info = play(make(size=(80, 80)), [turn, turn, PUSH, PUSH])
+    assert info["status"] == "building"
