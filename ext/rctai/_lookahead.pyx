@@ -1,4 +1,4 @@
-"""Looks past the open end of a track, for the dead ends and stalls that a piece would lead to.
+"""Looks past the open end of a track, for the dead ends, stalls and forces that a piece brings.
 
 Pieces are tried on the caller's Layout and taken off again, all without releasing the GIL.
 """
@@ -95,8 +95,8 @@ def leads_on(Layout layout not None, int piece, int ground, int top):
     return goes_on(layout, check_piece(piece), DEPTH, ground, top, &budget)
 
 
-def first_stall(Simulator simulator not None, Layout layout not None, ahead):
-    """The index of the piece where an unlucky train would stop, or None.
+def ride_ahead(Simulator simulator not None, Layout layout not None, ahead):
+    """The index of the piece where an unlucky train would stop, or None; and the most lateral G.
 
     `ahead` holds further pieces, as (id, flags). They need only join, not fit.
     """
@@ -116,4 +116,5 @@ def first_stall(Simulator simulator not None, Layout layout not None, ahead):
         layout.remove_last()
     if run.outcome == OUT_OF_MEMORY:
         raise MemoryError
-    return None if run.outcome in (COMPLETED, OPEN_END) else max(run.index, 0)
+    stall = None if run.outcome in (COMPLETED, OPEN_END) else max(run.index, 0)
+    return stall, run.measures.max_lateral_g / 100.0

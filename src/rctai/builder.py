@@ -14,7 +14,7 @@ from rctai.pictures.sketch import sketch
 from rctai.piece_list import draft_text, open_track
 from rctai.pieces import BEGIN_STATION, END_STATION, MIDDLE_STATION, Element
 from rctai.simulation import METRES_PER_STEP, Outcome, simulate
-from rctai.suggestions import Suggestion, suggest
+from rctai.suggestions import HARSH_LATERAL_G, Suggestion, suggest
 from rctai.track import Track, is_station
 
 COMMANDS = ("undo", "finish", "save", "quit", "help")
@@ -123,7 +123,7 @@ class Builder:
         lines = [f"  {row}" for row in sketch(self.track)]
         latest = _runs(self.track[:]).split(", ")[-3:]
         lines += ["", f"{_count(len(self.track), 'piece')}, ending {', '.join(latest)}"]
-        return "\n".join(["", *lines, self._status(), self._menu()])
+        return "\n".join(["", *lines, self._status(), *self._warnings(), self._menu()])
 
     def completions(self) -> list[str]:
         """The commands, and the pieces that fit."""
@@ -152,6 +152,19 @@ class Builder:
             speed = f"THE TRAIN STALLS at {track[run.furthest].name} (piece {run.furthest})"
         climb = f", {abs(z) * METRES_PER_STEP:g} m {'down' if z > 0 else 'up'}" if z else ""
         return f"Height {height:g} m, {speed}, home {_count(abs(x) + abs(y), 'tile')} away{climb}."
+
+    def _warnings(self) -> list[str]:
+        run = simulate(self._design or self.track, trace=True)
+        if not run.trace or run.stats.max_lateral_g <= HARSH_LATERAL_G:
+            return []
+        # The force peaks as the car leaves a piece, so the turn is the one it has just been on.
+        tick = int(abs(run.trace.lateral_g).argmax())
+        index = int(run.trace.piece[max(tick - 1, 0)])
+        return [
+            f"WARNING: {self.track[index].name} (piece {index}) throws riders sideways at"
+            f" {run.stats.max_lateral_g:.1f} G, and the game punishes over {HARSH_LATERAL_G}."
+            " Bank it, widen it or slow the train."
+        ]
 
     def _menu(self) -> str:
         if self.track.closed:
@@ -220,7 +233,8 @@ class Builder:
         self._design = self._design or self._complete()
         self.out = self._write(self.out, self._design.to_bytes())
         self.has_failed = False
-        return f"Saved {self.out}. To ride it: rctai install {quote(str(self.out))}"
+        saved = f"Saved {self.out}. To ride it: rctai install {quote(str(self.out))}"
+        return "\n".join([*self._warnings(), saved])
 
     def _save_draft(self) -> str:
         self.draft = self._write(self.draft, draft_text(self.track).encode())

@@ -151,3 +151,12 @@ def test_the_plan_runs_right_from_the_station_and_a_right_turn_goes_down():
     plan = sketch(Track(["begin_station", "end_station", "flat", "right_quarter_turn5_tiles"]))
     assert plan[0].startswith("SSS\u2809\u2809")
     assert plan[-1].endswith("  @")
+
+
+def test_a_harsh_turn_is_warned_of_on_placing_and_on_saving(builder):
+    lift = "flat_to_up25+chain, up25+chain x14, up25_to_flat+chain"
+    assert "sideways" not in builder.do(f"{lift}, flat_to_down25, down25 x14, down25_to_flat")
+    warning = "WARNING: right_quarter_turn3_tiles (piece 38) throws riders sideways at 3.6 G"
+    assert warning in builder.do("right_quarter_turn3_tiles")
+    builder.do("finish")
+    assert warning in builder.do("save")

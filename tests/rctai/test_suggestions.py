@@ -106,3 +106,28 @@ def test_tracks_with_no_room_or_no_ride():
     assert len(suggest(Track([*STATION, "booster"]))) == 5
     with pytest.raises(RctaiError, match="at least 1"):
         suggest(Track(), 0)
+
+
+def test_a_list_of_pieces_serves_as_a_track():
+    assert suggest(STATION) == suggest(iter(STATION)) == suggest(Track(STATION))
+    for wrong in "flat", None:
+        with pytest.raises(RctaiError, match="takes a Track or a list of pieces"):
+            suggest(wrong)
+
+
+def test_a_harsh_turn_comes_after_the_rest_and_says_why():
+    lift = ["flat_to_up25+chain", *["up25+chain"] * 14, "up25_to_flat+chain"]
+    track = [*STATION, *lift, "flat_to_down25", *["down25"] * 14, "down25_to_flat"]
+    assert not any(s.warning for s in suggest(track))
+    warnings = {s.element.name: s.warning for s in suggest(track, 99)}
+    assert warnings["right_quarter_turn3_tiles"].startswith("it throws riders sideways at 3.")
+
+
+def test_a_piece_out_of_order_gives_its_reason():
+    track, n_notes = Track(STATION), 0
+    for _ in range(40):
+        first, second = suggest(track, 2)
+        assert ("stop repeating" in str(second)) == (second.probability > first.probability)
+        n_notes += bool(second.note)
+        track.push(first.element)
+    assert n_notes
