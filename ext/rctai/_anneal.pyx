@@ -21,6 +21,7 @@ from rctai._geometry cimport (
     MAX_PIECES,
     N_PIECES,
     NO_CELL,
+    PHOTO,
     STATION,
     Cell,
     Grid,
@@ -32,11 +33,12 @@ from rctai._geometry cimport (
     place,
     same_pose,
 )
+from rctai._hazards cimport Findings, examine
 from rctai._joins cimport MAX_RUN, Join, Joins
 from rctai._lstm cimport NO_TOKEN, Context, Network, advance_context
-from rctai._plan cimport TRIM_BRAKES, Draft, Plan
+from rctai._plan cimport MAX_QUOTAS, TRIM_BRAKES, Draft, Plan
 from rctai._ratings cimport Ratings
-from rctai._ride cimport COMPLETED, Proof, Simulator
+from rctai._ride cimport Simulator
 from rctai._site cimport has_room
 
 cdef enum:
@@ -73,8 +75,8 @@ cdef struct Edit:  # puts `steps` in place of the track's from `start` up to `en
 cdef struct Schedule:  # field for field, rctai.refining.Schedule
     int64_t work
     float hot, cold
-    int max_changes, n_trains, max_intensity, max_nausea
-    bint scatter_chain, keep_loops, lenient
+    int max_changes, n_trains, max_intensity, max_nausea, tolerated
+    bint scatter_chain, keep_loops, lenient, has_blocks
 
 
 @cython.final
@@ -165,12 +167,21 @@ cdef class Annealer:
         return self.states + row * self.network.state_size
 
     cdef inline bint is_fixed(self, int at) noexcept nogil:
-        """Stations and blocks stay, and so do the lifts of a track that is not ours."""
+        """Stations and blocks stay, and so do the lifts and fittings of somebody's own track."""
         cdef Step step = self.steps[at]
         cdef uint32_t traits = self.plan.shapes[step.piece].traits
         return (traits & STATION != 0 or step.piece == BLOCK_BRAKES
                 or self.schedule.keep_loops and step.origin != NEW and traits & INVERSION != 0
-                or self.schedule.lenient and step.flags & CHAIN_FLAG != 0)
+                or self.schedule.lenient and step.flags & CHAIN_FLAG != 0
+                or self.schedule.lenient and step.origin != NEW
+                and step.piece in (BRAKES, PHOTO) and not self.is_forbidden(step.piece))
+
+    cdef bint is_forbidden(self, int piece) noexcept nogil:
+        cdef int i
+        for i in range(MAX_QUOTAS):
+            if self.plan.quotas_of[piece] >> i & 1 and self.plan.at_most[i] == 0:
+                return True
+        return False
 
     cdef bint propose(self, Edit* edit) noexcept nogil:
         """A few random pieces, perhaps some old ones carried along, and a join back to the rest."""
@@ -216,7 +227,19 @@ cdef class Annealer:
         for i in range(edit.start, edit.end):
             if self.is_fixed(i):
                 return False
+        if self.schedule.lenient:
+            self.keep_unchanged_ends(edit)
         return self.is_clear(edit) and not self.is_idle(edit)
+
+    cdef void keep_unchanged_ends(self, Edit* edit) noexcept nogil:
+        """A piece that an edit puts back as it was is not a change."""
+        cdef int i = 0, j = 1, n = min(edit.n_steps, edit.end - edit.start)
+        while i < n and is_alike(edit.steps[i], self.steps[edit.start + i]):
+            edit.steps[i] = self.steps[edit.start + i]
+            i += 1
+        while j <= n - i and is_alike(edit.steps[edit.n_steps - j], self.steps[edit.end - j]):
+            edit.steps[edit.n_steps - j] = self.steps[edit.end - j]
+            j += 1
 
     cdef inline Step random_step(self, const Edit* edit, Pose pose) noexcept nogil:
         """Half the time, a piece that the track has somewhere already: it suits this coaster."""
@@ -394,9 +417,10 @@ cdef class Annealer:
             self.layout.append(self.trial[i].piece, self.trial[i].flags)
         for i in range(station):
             self.layout.append(self.plan.site.standing.pieces[i], self.plan.site.standing.flags[i])
-        cdef Proof proof = self.simulator.prove(self.layout, self.schedule.n_trains > 1)
-        self.work += 30 * n
-        if proof.outcome != COMPLETED or proof.max_trains < self.schedule.n_trains:
+        cdef Findings proof = examine(self.simulator, self.layout, self.schedule.n_trains,
+                                      self.schedule.has_blocks, self.schedule.tolerated)
+        self.work += (60 if self.schedule.tolerated else 30) * n
+        if proof.hazards & ~self.schedule.tolerated:
             return False
         self.bias.intensity += (proof.highest.intensity - estimate.intensity
                                 - self.bias.intensity) // 4
@@ -411,6 +435,10 @@ cdef class Annealer:
         return True
 
 
+cdef inline bint is_alike(Step a, Step b) noexcept nogil:
+    return a.piece == b.piece and not (a.flags ^ b.flags) & CHAIN_FLAG
+
+
 cdef inline bint can_carry_chain(const PieceShape* shape) noexcept nogil:
     """Straight and not steep: where the game draws a chain on wooden track."""
     return shape.traits & CHAIN_ALLOWED != 0 and shape.turn == 0 and 0 <= shape.dz <= 2
@@ -420,7 +448,7 @@ cdef int count_changes(const Step* steps, int n_steps, int n_original) noexcept 
     """An upper bound on the edit distance from the first track."""
     cdef int i, total = 0, n_new = 0, expected = 0
     for i in range(n_steps):
-        if steps[i].origin == NEW:
+        if steps[i].origin < expected:  # new, or a second copy
             n_new += 1
         else:
             total += max(n_new, steps[i].origin - expected)

@@ -9,7 +9,7 @@ from rctai.errors import BriefError
 from rctai.pieces import PIECES, piece
 from rctai.rides import TILE_SPACING, WOODEN, Train, rules_of
 from rctai.simulation import METRES_PER_STEP
-from rctai.styles import STYLES
+from rctai.styles import MAX_INTENSITY, STYLES
 
 METRES_PER_TILE = TILE_SPACING / 65536
 MAX_TRAINS, MAX_REQUIRED, MAX_EFFORT, MAX_BEAM_WIDTH = 6, 8, 3600, 2048
@@ -68,8 +68,12 @@ class Brief:
 
     @property
     def intensity_cap(self) -> float:
-        # From 10 the game takes a quarter off the excitement, and guests refuse to ride.
-        return min(self.max_intensity or STYLES[self.style].max_intensity, 9.99)
+        return min(self.max_intensity or STYLES[self.style].max_intensity, MAX_INTENSITY)
+
+    @property
+    def caps_intensity(self) -> bool:
+        """Whether the player, or their choice of style, has set a cap on intensity."""
+        return self.max_intensity is not None or self.intensity_cap < MAX_INTENSITY
 
     @property
     def nausea_cap(self) -> float:

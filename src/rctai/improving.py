@@ -1,6 +1,6 @@
 """Edits a closed design toward a brief, keeping most of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from random import Random
@@ -12,19 +12,21 @@ from rctai.brief import Brief
 from rctai.design import Design
 from rctai.errors import BriefError, TrackError
 from rctai.files import StrPath
+from rctai.finishing import finish
 from rctai.generation import fresh_seed, open_model
 from rctai.inspection import inspect
+from rctai.livery import painted_like
 from rctai.model import Model
 from rctai.paths import door_clearances
 from rctai.pieces import BLOCK_BRAKES, BRAKES, PHOTO, Element
 from rctai.plans import UNCAPPED, estimator, limits_of, quotas_of
 from rctai.premises import bounds_of, plot_round, seen_from, site_round, with_train
 from rctai.refining import refine, schedule_for
-from rctai.signoff import sign_off
+from rctai.signoff import Hazard, hazards_of, review, with_trains
 from rctai.simulation import prove, with_true_stats
 from rctai.stations import has_block_sections, platforms, setup_of
 from rctai.styles import STYLES
-from rctai.track import Track
+from rctai.track import ElementLike, Track
 
 BASE_SECONDS = 1.4
 MAX_PIECES = 800
@@ -52,7 +54,7 @@ class Improvement:
         old, new = self.before.elements, self.design.elements
         return [
             Change(i, old[i:j], new[k:m])
-            for kind, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+            for kind, i, j, k, m in _differences(old, new)
             if kind != "equal"
         ]
 
@@ -73,7 +75,7 @@ class Improvement:
 
 
 def improve(
-    design: Design,
+    design: Design | Track | Iterable[ElementLike],
     brief: Brief | None = None,
     *,
     share: float = 0.25,
@@ -83,11 +85,17 @@ def improve(
 ) -> Improvement:
     """The most exciting design found within the brief, changing at most `share` of the pieces.
 
-    Stations, doors, lifts and block brakes stay, and so does the plot unless the brief has a size.
+    Stations, doors, lifts, brakes, the photo section, trains, mode, colours, scenery and the plot
+    stay unless the brief says otherwise. Bare pieces are first given doors and trains.
     """
     brief = replace(brief or Brief(), **limits)
     if not 0 < share <= 1:
         raise BriefError(f"share is above 0 and at most 1, not {share}")
+    if not isinstance(design, Design):
+        pieces = Track(design)
+        if not pieces.closed:
+            raise TrackError("only a closed circuit can be improved: finish it first")
+        (design,) = finish(pieces, model=model)
     track = Track.from_design(design)
     if len(track) > MAX_PIECES:
         raise TrackError(f"a design to improve has at most {MAX_PIECES} pieces")
@@ -95,31 +103,62 @@ def improve(
         raise TrackError(f"only a valid design can be improved: {problem}")
     before = with_true_stats(design)
     start = with_train(design, track, brief, keep=True)
-    safe = prove(start, n_trains=1).max_trains if has_block_sections(design) else 1
-    start = replace(start, trains=brief.trains or max(min(design.trains, safe), 1))
+    # A design is held to no stricter a proof than it met before, unless the brief asks for trains.
+    tolerated = hazards_of(design)
+    if brief.trains:
+        start, tolerated = with_trains(start, brief.trains), tolerated & Hazard.NEAR_STALL
     rng = Random(f"improve {fresh_seed() if seed is None else seed}")
     max_changes = int(share * len(track))
 
     # The original stands unless it breaks the brief, or something beats it.
-    fallback = sign_off(start, brief, fewest_trains=start.trains, is_capped=False)
-    must_change = bool(brief.stated_limits()) and fallback is None
-    for is_capped in (True, False):
-        for edited in _edits(start, brief, open_model(model), max_changes, is_capped, rng):
-            signed = sign_off(edited, brief, fewest_trains=start.trains, is_capped=is_capped)
-            if not signed or (
-                not must_change and signed.stats.excitement <= before.stats.excitement
-            ):
-                continue
-            if (result := Improvement(before, signed)).n_changed <= max_changes:
+    original = review(start, brief, may_be_wild=True)
+    must_change = not original.passes(tolerated)
+    to_beat = 0 if must_change else original.design.stats.excitement
+    is_wild = not brief.caps_intensity and review(start, brief).broken != original.broken
+    for may_be_wild in (False, True)[: 1 + is_wild]:
+        for edited in _edits(
+            start, brief, open_model(model), max_changes, tolerated, may_be_wild, rng
+        ):
+            verdict = review(edited, brief, may_be_wild=may_be_wild)
+            result = Improvement(before, verdict.design)
+            is_better = verdict.passes(tolerated) and verdict.design.stats.excitement > to_beat
+            if is_better and result.n_changed <= max_changes:
                 return result
     if must_change:
-        asked = " or ".join(brief.stated_limits())
-        raise BriefError(f"changing {max_changes} pieces is not enough: relax {asked}, or share")
-    return Improvement(before, fallback if fallback and brief.stated_limits() else before)
+        faults = "; ".join(original.broken) or prove(start).problem
+        raise BriefError(
+            f"changing {max_changes} pieces is not enough ({faults}): relax the brief, or share"
+        )
+    return Improvement(before, original.design)
+
+
+def _differences(
+    old: list[Element], new: list[Element]
+) -> Sequence[tuple[str, int, int, int, int]]:
+    """By what a player sees of each piece: a file also keeps flags that the game never reads."""
+    old_names, new_names = ([str(element) for element in pieces] for pieces in (old, new))
+    return SequenceMatcher(None, old_names, new_names, autojunk=False).get_opcodes()
+
+
+def _blended(old: list[Element], new: list[Element]) -> list[Element]:
+    """`new`, with unchanged pieces exactly as they were, and the rest in their place's colours."""
+    pieces: list[Element] = []
+    for kind, i, j, k, m in _differences(old, new):
+        if kind == "equal":
+            pieces += old[i:j]
+        else:
+            pieces += painted_like(old[i if j > i else i - 1], new[k:m])
+    return pieces
 
 
 def _edits(
-    design: Design, brief: Brief, model: Model, max_changes: int, is_capped: bool, rng: Random
+    design: Design,
+    brief: Brief,
+    model: Model,
+    max_changes: int,
+    tolerated: Hazard,
+    may_be_wild: bool,
+    rng: Random,
 ) -> Iterator[Design]:
     track = Track.from_design(design)
     first, n_standing = _standing_part(track)
@@ -136,12 +175,17 @@ def _edits(
     style, setup = STYLES[brief.style], setup_of(design, track)
     tastes = style.annealing_tastes
     quotas = quotas_of(brief, style, 0, [e.id for e in track if e.name not in brief.forbid])
-    schedule = schedule_for(brief, BASE_SECONDS + brief.effort, design.trains)
-    schedule = schedule._replace(max_changes=max_changes, lenient=True)
+    schedule = schedule_for(brief, BASE_SECONDS + brief.effort, max(design.trains, 1))
+    schedule = schedule._replace(
+        max_changes=max_changes,
+        lenient=True,
+        tolerated=tolerated,
+        has_blocks=has_block_sections(design),
+    )
     limits = limits_of(brief, 0)._replace(
         max_pieces=len(body) + min(max_changes, 200), max_halvings=ANY_HALVINGS, tidy=False
     )
-    if not is_capped and not brief.max_intensity:
+    if may_be_wild:
         limits = limits._replace(max_intensity=UNCAPPED)
         schedule = schedule._replace(max_intensity=UNCAPPED)
     # People's rides often cut closer to a stall or to the lateral limit than a search would.
@@ -152,7 +196,9 @@ def _edits(
             for new_body in bodies:
                 elements = standing[:] + new_body
                 back = len(track) - first if first else 0
-                yield replace(design, elements=elements[back:] + elements[:back])
+                yield replace(
+                    design, elements=_blended(track[:], elements[back:] + elements[:back])
+                )
             return
 
 

@@ -1,8 +1,12 @@
-"""Names and colours for generated coasters."""
+"""Names and colours for generated coasters, and for new pieces of people's own."""
 
+from collections.abc import Iterable
 from random import Random
 
 from rctai.design import TrackColours, TrainColours
+from rctai.pieces import Element
+
+SCHEME_BITS = 0x30  # of a piece's flags: which of the ride's four colour schemes it wears
 
 _FIRST_NAMES = (
     "Timber", "Cedar", "Thunder", "Prairie", "Hickory", "Canyon", "Silver", "Wild", "Iron",
@@ -38,3 +42,8 @@ def name_of(seed: int, number: int) -> str:
 
 def colours(rng: Random) -> tuple[TrackColours, TrainColours]:
     return rng.choice(_LIVERIES)
+
+
+def painted_like(neighbour: Element, pieces: Iterable[Element]) -> list[Element]:
+    scheme = neighbour.flags & SCHEME_BITS
+    return [piece._replace(flags=piece.flags & ~SCHEME_BITS | scheme) for piece in pieces]

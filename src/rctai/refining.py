@@ -32,6 +32,8 @@ class Schedule(NamedTuple):
     scatter_chain: bool = False
     keep_loops: bool = False  # once lost, a loop through a loop is seldom found again
     lenient: bool = False  # the first track may break the plan's rules, at a price
+    tolerated: int = 0  # the hazards that a result may have
+    has_blocks: bool = True  # or several trains keep apart only by waiting in the station
 
 
 def schedule_for(brief: Brief, seconds: float, n_trains: int) -> Schedule:

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+# From 10 the game takes a quarter off the excitement, and guests refuse to ride.
+MAX_INTENSITY = 9.99
+
 
 class Tastes(NamedTuple):
     """How a search scores a track. The unit is a hundredth of excitement."""
@@ -41,7 +44,7 @@ class Style(NamedTuple):
     max_steep_climbs: int = 6  # or camelbacks fill every ride, and a batch looks alike
     showpiece_odds: float = 0.6  # that a coaster may have loops, and likewise a splash
     figures: tuple[str, ...] = ()  # runs of pieces; with effort, most beams aim for one
-    max_intensity: float = 9.99
+    max_intensity: float = MAX_INTENSITY
     max_nausea: float = 99
     train: str = "MFT"
 

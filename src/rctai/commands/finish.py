@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from rctai.commands._brief import brief_options
+from rctai.commands._caveats import echo_caveats
 
 
 @click.command()
@@ -28,3 +29,4 @@ def command(file: Path, out: Path, count: int, **options: Any) -> None:
             f"{path}: {len(design.elements)} pieces, excitement {excitement:.2f},"
             f" intensity {intensity:.2f}, nausea {nausea:.2f}"
         )
+        echo_caveats(design)

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from rctai.commands._brief import brief_options
+from rctai.commands._caveats import echo_caveats
 
 
 @click.command()
@@ -30,3 +31,4 @@ def command(file: Path, out: Path | None, **options: Any) -> None:
     else:
         result.design.save(out)
     click.echo(f"{result}\nSaved as {out}")
+    echo_caveats(result.design)

@@ -12,7 +12,7 @@ from rctai.errors import RctaiError
 from rctai.finishing import finish
 from rctai.model import Model
 from rctai.openrct2.plugin import DEFAULT_PORT, PROTOCOL, STEP, TILE, placement
-from rctai.pieces import BLOCK_BRAKES, BRAKES, CHAIN_FLAG, Element, piece
+from rctai.pieces import BRAKES, CHAIN_FLAG, Element, piece
 from rctai.premises import seen_from
 from rctai.rides import WOODEN
 from rctai.suggestions import suggest
@@ -75,11 +75,10 @@ def _next_pieces(ride: Ride, model: Model) -> list[dict[str, Any]]:
 
 
 def _endings(ride: Ride, model: Model) -> list[dict[str, Any]]:
-    # Placing the first block brakes would make the game change the ride's mode and add trains.
-    has_blocks = any(element.id == BLOCK_BRAKES for element in ride.track)
-    forbid = () if has_blocks else ("block_brakes",)
+    # The design is a continuous circuit, so no ending has block brakes. Placing the first would
+    # make the game change the ride's mode and add trains.
     options = []
-    for design in finish(ride.design, N_ENDINGS, model=model, forbid=forbid):
+    for design in finish(ride.design, N_ENDINGS, model=model):
         ending = design.elements[len(ride.track) :]
         label = "{} pieces: excitement {:.2f}, intensity {:.2f}, nausea {:.2f}"
         options.append(_option(label.format(len(ending), *design.stats), ride, ending))

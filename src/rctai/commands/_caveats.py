@@ -1,0 +1,22 @@
+"""What a player should know about a design that a command has just written."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from rctai.styles import MAX_INTENSITY
+
+if TYPE_CHECKING:
+    from rctai.design import Design
+
+
+def echo_caveats(design: "Design") -> None:
+    from rctai.inspection import inspect
+
+    report = inspect(design)
+    caveats = [f"its ratings are halved, as {shortfall}" for shortfall in report.shortfalls]
+    if design.stats.intensity > MAX_INTENSITY:
+        hardest = f"its hardest turn is {design.stats.max_lateral_g:.1f} G"
+        caveats += [f"few guests will ride at an intensity over 10; {hardest}"]
+    for caveat in caveats + report.warnings:
+        click.echo(f"  Warning: {caveat}")
