@@ -326,6 +326,15 @@ def test_a_folder_of_format_1_opens():
     assert len(run.buttons()) == stored["frames"] and Button.A in run.buttons()
 
 
+def test_a_start_in_a_newer_mgbas_format_replays_as_format_1_played_it(mishaps, early_state):
+    run = pokeai.play(state=early_state)
+    state = bytearray(saves.read_state(early_state))
+    played = bytes(state)
+    state[0] = 7  # mGBA 0.10, whose video timer `read_state` would move
+    (run.folder / record.START_STATE).write_bytes(saves.pack_state(state))
+    assert record.Start.load(run.folder).state == played != saves.unpack_state(bytes(state))
+
+
 def test_a_folder_of_format_1_replays(rom):
     assert pokeai.replay(FORMAT_1) == Run.load(FORMAT_1)
 

@@ -188,9 +188,7 @@ def _reopen(folder: Path, given: dict[str, Any], start: Start, rom: bytes) -> tu
         raise RunError(f"{folder} holds several runs: to resume them, give --runs as you did then")
     journal, state, battery = record.read_checkpoint(folder)
     run, now = journal.run, Start(state, battery)
-    if start.state not in (None, journal.start.state) or (
-        start.battery not in (None, journal.start.battery)
-    ):
+    if start and not _began_from(journal.start, start):
         raise RunError(f"{folder} goes on from its checkpoint, and did not begin from that file")
     run.until = given.pop("until", run.until)
     for name, value in given.items():
@@ -202,6 +200,12 @@ def _reopen(folder: Path, given: dict[str, Any], start: Start, rom: bytes) -> tu
     if not (is_complete and run.until in (milestone.name for milestone in run.milestones)):
         run.status, run.reason = "playing", None
     return journal, now
+
+
+def _began_from(recorded: Start, given: Start) -> bool:
+    if not given.state:
+        return given.battery == recorded.battery
+    return saves.memory_sha1(given.state) == saves.memory_sha1(recorded.state or b"")
 
 
 def _check_settings(run: Run, now: Start, rom: bytes) -> None:

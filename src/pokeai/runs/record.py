@@ -134,7 +134,7 @@ class Start:
     def load(cls, folder: StrPath) -> Self:
         state, battery = Path(folder, START_STATE), Path(folder, START_BATTERY)
         return cls(
-            saves.read_state(state) if state.exists() else None,
+            saves.read_recorded_state(state) if state.exists() else None,
             saves.read_battery(battery) if battery.exists() else None,
         )
 
