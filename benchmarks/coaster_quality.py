@@ -2,7 +2,7 @@
 
     python benchmarks/coaster_quality.py batch --count 1000
     python benchmarks/coaster_quality.py batch --count 10 --style record --effort 30
-    python benchmarks/coaster_quality.py variety | briefs | finish | improve | agreement | game
+    python benchmarks/coaster_quality.py variety | briefs | finish | improve | agreement | lap | game
 
 Each prints one JSON line.
 """
@@ -233,6 +233,27 @@ def agreement():
         rated=len(rated),
         excitement_gap_to_the_game=gaps(rated),
     )
+
+
+@main.command()
+@click.option("--seed", default=2027)
+def lap(seed):
+    """200 default and 20 record coasters, for one lap in OpenRCT2."""
+    figures = {}
+    for style, count in (("classic", 200), ("record", 20)):
+        designs = rctai.generate(count, seed=seed, jobs=1, style=style)
+        start = sum(os.times()[:4])
+        verdicts = rctai.verify(designs)
+        seconds = sum(os.times()[:4]) - start
+        pairs = [(d.stats, v) for d, v in zip(designs, verdicts, strict=True) if v.completed]
+        figures[style] = {
+            "count": count,
+            "completed": len(pairs),
+            "excitement_gap": gaps((ours.excitement, v.ratings.excitement) for ours, v in pairs),
+            "upkeep_gap": gaps((ours.upkeep, v.stats["upkeep"]) for ours, v in pairs),
+            "cpu_seconds_each": round(seconds / count, 3),
+        }
+    report(**figures)
 
 
 @main.command()
