@@ -1,10 +1,9 @@
 """A folder that holds one batch: its designs, their table, and the recipe that lets it resume."""
 
-import csv
 import hashlib
-import io
 import json
 import operator
+import re
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -12,12 +11,15 @@ from typing import Any, NamedTuple
 
 from rctai.brief import Brief
 from rctai.design import Design
+from rctai.designer import limits_that_halve
 from rctai.errors import RctaiError
 from rctai.files import StrPath, read_file, write_file
-from rctai.generation import checked_count, coasters, fresh_seed, open_model
+from rctai.generation import checked_count, coasters, fingerprint, fresh_seed, open_model
 from rctai.livery import name_of
 from rctai.model import Model
-from rctai.simulation import METRES_PER_STEP, with_true_stats
+from rctai.requirements import Shortfall
+from rctai.simulation import METRES_PER_STEP, simulate, with_true_stats
+from rctai.table import read_table, update_table
 from rctai.td6 import load
 from rctai.track import Track
 
@@ -55,6 +57,7 @@ class Batch(NamedTuple):
     seed: int
     rows: list[Row]
     n_new: int  # the rest were in the folder already
+    warning: str | None = None  # why new coasters have their ratings halved, and what to relax
 
     @property
     def paths(self) -> list[Path]:
@@ -72,34 +75,62 @@ def generate_into(
     on_coaster: Callable[[], object] = lambda: None,
     **limits: Any,
 ) -> Batch:
-    """Writes a batch as `generate` makes it, or the part of it that the folder still lacks."""
+    """Writes a batch as `generate` makes it, or the part of it that the folder still lacks.
+
+    The result and the table cover all of the batch that is there, even beyond `count`.
+    """
     folder, count = Path(folder), checked_count(count)
     brief, model = replace(brief or Brief(), **limits), open_model(model)
     recipe = _recipe(folder, brief, model, seed)
     seed = recipe["seed"]
-    while _path(folder, seed, count).exists():  # the table goes on covering a larger batch
-        count += 1
-    missing = dict.fromkeys(n for n in range(count) if not _path(folder, seed, n).exists())
-    made = coasters(missing, brief, model, seed, jobs)
-    rows: list[Row] = []
+    read_table(folder / TABLE)  # to find out now if it cannot be added to
+    rows: dict[int, Row] = {}
+    known = []
+    for number in _numbers_present(folder, seed):
+        path = _path(folder, seed, number)
+        design = with_true_stats(load(path))
+        rows[number] = Row.of(path, design)
+        known.append(fingerprint(design))
+        if number < count:
+            on_coaster()
+    missing = [number for number in range(count) if number not in rows]
+    halved: dict[str, tuple[Shortfall, ...]] = {}
+    made = coasters(missing, brief, model, seed, jobs, known)
     try:
-        for number in range(count):
+        for number, design in zip(missing, made, strict=True):
+            if not (folder / RECIPE).exists():  # only now: a failed brief leaves nothing
+                folder.mkdir(parents=True, exist_ok=True)
+                write_file(folder / RECIPE, json.dumps(recipe, indent=2).encode())
             path = _path(folder, seed, number)
-            if number in missing:
-                design = next(made)
-                if not (folder / RECIPE).exists():  # only now: a failed brief leaves nothing
-                    folder.mkdir(parents=True, exist_ok=True)
-                    write_file(folder / RECIPE, json.dumps(recipe, indent=2).encode())
-                design.save(path)
-            else:
-                design = with_true_stats(load(path))
-            rows.append(Row.of(path, design))
+            design.save(path)
+            if shortfalls := simulate(design).shortfalls:
+                halved[design.name] = shortfalls
+            rows[number] = Row.of(path, design)
             on_coaster()
     finally:
         made.close()
-        if len(rows) == count or (rows and not (folder / TABLE).exists()):
-            _write_table(folder / TABLE, rows)
-    return Batch(folder, seed, rows, len(missing))
+        listed = [rows[number] for number in sorted(rows)]
+        if listed:
+            update_table(folder / TABLE, [row._asdict() for row in listed])
+    return Batch(folder, seed, listed, len(missing), _warning(halved, brief, model))
+
+
+def _warning(halved: dict[str, tuple[Shortfall, ...]], brief: Brief, model: Model) -> str | None:
+    if not halved:
+        return None
+    name, shortfalls = next(iter(halved.items()))
+    others = f", and of {len(halved) - 1} more" * (len(halved) > 1)
+    limits = limits_that_halve(brief, model)
+    return (
+        f"The game halves the ratings of {name}{others}: {'; '.join(map(str, shortfalls))}."
+        f" For whole ratings, {f'relax {limits}' if limits else 'try a wider beam'}."
+    )
+
+
+def _numbers_present(folder: Path, seed: int) -> set[int]:
+    endings = (re.search(r" ([0-9]{4,7})$", path.stem) for path in folder.glob("*.td6"))
+    numbers = {int(ending[1]) - 1 for ending in endings if ending}
+    return {number for number in numbers if _path(folder, seed, number).exists()}
 
 
 def _path(folder: Path, seed: int, number: int) -> Path:
@@ -131,9 +162,3 @@ def _recipe(folder: Path, brief: Brief, model: Model, seed: int | None) -> dict[
         cause = " and ".join(differences)
         raise RctaiError(f"{folder} holds a batch with another {cause}; choose another folder")
     return recipe
-
-
-def _write_table(path: Path, rows: list[Row]) -> None:
-    text = io.StringIO()
-    csv.writer(text).writerows([Row._fields, *rows])
-    write_file(path, text.getvalue().encode(), overwrite=True)

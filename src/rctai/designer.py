@@ -1,6 +1,8 @@
 """Makes one coaster to a brief: plans a site, searches it, and proves the result."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -9,17 +11,24 @@ from rctai._plan import Plan
 from rctai.attempts import Attempt, figure_for, plan_attempt
 from rctai.brief import Brief
 from rctai.design import Design, GameObject
-from rctai.errors import BriefError
 from rctai.model import Model
 from rctai.pieces import Element
 from rctai.plans import RULES, estimator, quotas_of, warmed
 from rctai.refining import Schedule, refine, schedule_for
 from rctai.signoff import sign_off
+from rctai.simulation import prove, simulate
 from rctai.stations import Setup
 from rctai.styles import STYLES
 from rctai.survey import site_of
 
 N_RUNGS = 48
+DRAFTS_PER_RUNG = 2400  # for each track of the beam; dearer searches skip rungs, to fail in time
+N_TRIES_FOR_WHOLE = 120  # further attempts, when the first success has its ratings halved
+N_TAKES = 40  # further tries for a coaster that failed, or that the batch already has
+N_PIONEERS = 8
+# Between them, these run as every other train does, but for the stagecoach: a lone car, so light
+# that it stalls on over half of coasters, and to suit it would take five times the search.
+STAND_INS = RULES.train("PTCT1"), RULES.train("PTCT2")
 # Effort is counted in drafts and not by the clock, so that a seed repeats. This many take about a
 # second on one core of the machine in docs/benchmarks.md.
 DRAFTS_PER_SECOND = 2_600_000
@@ -39,40 +48,94 @@ class Found(NamedTuple):
         return self.design.stats.excitement
 
 
-def design_coaster(brief: Brief, model: Model, seed: int, number: int) -> Design:
-    """Coaster `number` of a batch. It depends on nothing but the arguments."""
+def design_coaster(brief: Brief, model: Model, seed: int, number: int) -> Design | None:
+    """Coaster `number` of a batch, if the search finds one. It depends only on the arguments."""
     designer = _Designer(brief, model, seed, number)
     found = designer.first_success(N_RUNGS)
-    if found is None:
-        raise BriefError(_explain_failure(brief, model))
-    if 2 * len(found.body) < found.attempt.limits.max_pieces:  # the beam may have boxed itself in
-        second = designer.first_success(1)
-        found = second if second and second.excitement > found.excitement else found
-    if brief.effort:
-        annealing = brief.effort * STYLES[brief.style].annealing
-        found = designer.annealed(designer.best_of_many(found, brief.effort - annealing), annealing)
-    track_colours, train_colours = livery.colours(designer.rng)
-    return replace(
-        found.design,
-        name=livery.name_of(seed, number),
-        track_colours=[track_colours],
-        train_colours=[train_colours],
-    )
+    return designer.completed(found) if found else None
+
+
+def further_takes(
+    brief: Brief, model: Model, seed: int, number: int, *, has_failed: bool
+) -> Iterator[Design]:
+    """Other candidates for coaster `number`, from ever noisier searches.
+
+    Where its own search has failed, they start from what has worked for the batch.
+    """
+    for take in range(1, N_TAKES + 1):
+        noisier = replace(brief, temperature=min(brief.temperature + (take - 1) / 4, 10))
+        designer = _Designer(noisier, model, seed, number, take)
+        found = None if has_failed else designer.first_success(N_RUNGS)
+        if not found and (pioneer := _pioneer(brief, model, seed)):
+            found = designer.following(pioneer)
+        if found:
+            yield designer.completed(found)
+
+
+@lru_cache(maxsize=1)
+def _pioneer(brief: Brief, model: Model, seed: int) -> Found | None:
+    """The batch's first success, found again."""
+    searches = (_Designer(brief, model, seed, n).first_success(N_RUNGS) for n in range(N_PIONEERS))
+    return next(filter(None, searches), None)
 
 
 class _Designer:
-    def __init__(self, brief: Brief, model: Model, seed: int, number: int) -> None:
-        self.brief, self.model, self.seed = brief, model, seed
-        self.rng = Random(f"coaster {seed} {number}")
+    def __init__(self, brief: Brief, model: Model, seed: int, number: int, take: int = 0) -> None:
+        self.brief, self.model, self.seed, self.number = brief, model, seed, number
+        self.rng = Random(f"coaster {seed} {number}" + f" {take}" * bool(take))
         self.n_drafts = 0
 
     def first_success(self, n_rungs: int) -> Found | None:
-        for rung in range(n_rungs):
+        rung = 0
+        while rung < n_rungs:
             attempt = plan_attempt(self.brief, self.seed, self.rng, rung / n_rungs)
-            width = self.brief.beam_width * (1 + min(rung, 6) // 3)
+            width, before = self.brief.beam_width * (1 + min(rung, 6) // 3), self.n_drafts
             if attempt and (found := self._search(attempt, width, rung / n_rungs)):
                 return found
+            rung += self._rungs_since(before)
         return None
+
+    def following(self, pioneer: Found) -> Found | None:
+        """A new track on the plan of one that succeeded or, failing that, a variation of it."""
+        attempt, width = pioneer.attempt, 3 * self.brief.beam_width
+        searches = (self._search(attempt, width, pioneer.retreat) for _ in range(4))
+        schedule = schedule_for(self.brief, 0.2, attempt.n_trains)
+        variations = self._variations(pioneer, attempt, schedule)
+        return next(filter(None, searches), None) or next(variations, None)
+
+    def completed(self, found: Found) -> Design:
+        """A first success, bettered as far as the brief's effort allows, named and painted."""
+        brief = self.brief
+        if 2 * len(found.body) < found.attempt.limits.max_pieces:  # the beam may have been boxed in
+            second = self.first_success(1)
+            found = second if second and second.excitement > found.excitement else found
+        found = self._unhalved(found)
+        if brief.effort:
+            annealing = brief.effort * STYLES[brief.style].annealing
+            found = self.annealed(self.best_of_many(found, brief.effort - annealing), annealing)
+        track_colours, train_colours = livery.colours(self.rng)
+        return replace(
+            found.design,
+            name=livery.name_of(self.seed, self.number),
+            track_colours=[track_colours],
+            train_colours=[train_colours],
+        )
+
+    def _unhalved(self, best: Found) -> Found:
+        """Goes back to the attempts that allow no halving of the ratings, if the brief has any."""
+        n_tries, is_halved = 0, _is_halved(best.design)
+        while is_halved and n_tries < N_TRIES_FOR_WHOLE:
+            retreat, before = 0.6 * self.rng.random(), self.n_drafts
+            attempt = plan_attempt(self.brief, self.seed, self.rng, retreat)
+            if attempt and not attempt.limits.max_halvings:
+                found = self._search(attempt, 3 * self.brief.beam_width, retreat)
+                if found and found.excitement > best.excitement:
+                    best, is_halved = found, _is_halved(found.design)
+            n_tries += self._rungs_since(before)
+        return best
+
+    def _rungs_since(self, n_drafts: int) -> int:
+        return max(1, (self.n_drafts - n_drafts) // (DRAFTS_PER_RUNG * self.brief.beam_width))
 
     def best_of_many(self, best: Found, seconds: float) -> Found:
         """Wide beams on fresh sites, each as ambitious as the first success or more."""
@@ -110,12 +173,15 @@ class _Designer:
         return result
 
     def _refined(self, best: Found, attempt: Attempt, schedule: Schedule) -> Found:
+        variations = self._variations(best, attempt, schedule)
+        return next((found for found in variations if found.excitement > best.excitement), best)
+
+    def _variations(self, start: Found, attempt: Attempt, schedule: Schedule) -> Iterator[Found]:
         plan, seed = self._plan(attempt), self.rng.getrandbits(64)
-        for body in refine(plan, self._setup(attempt), best.body, schedule, seed) or []:
-            design = self._signed(attempt, body)
-            if design and design.stats.excitement > best.excitement:
-                return best._replace(design=design, body=body)
-        return best
+        setup, stand_ins = self._setup(attempt), self._stand_ins(attempt)
+        for body in refine(plan, setup, start.body, schedule, seed, stand_ins) or []:
+            if design := self._signed(attempt, body):
+                yield start._replace(design=design, body=body)
 
     def _search(self, attempt: Attempt, width: int, retreat: float) -> Found | None:
         width, seed = min(width, _beam.WIDTH_LIMIT), self.rng.getrandbits(64)
@@ -133,6 +199,19 @@ class _Designer:
         train = self.brief.train_model
         n_cars = RULES.cars_that_fit(train, attempt.layout.platform)
         return Setup(train, n_cars, attempt.style.lift_speed)
+
+    def _stand_ins(self, attempt: Attempt) -> list[Setup]:
+        """In a park that lacks a design's train, the game puts on another without a word."""
+        _, n_cars, lift_speed = self._setup(attempt)
+        platform = attempt.layout.platform
+        return [
+            Setup(
+                train,
+                min(max(n_cars, train.min_cars), RULES.cars_that_fit(train, platform)),
+                lift_speed,
+            )
+            for train in (() if self.brief.train else STAND_INS)
+        ]
 
     def _plan(self, attempt: Attempt) -> Plan:
         layout = attempt.layout
@@ -159,30 +238,54 @@ class _Designer:
             cars=n_cars,
             lift_speed=lift_speed,
         )
-        return sign_off(design, self.brief, fewest_trains=attempt.n_trains)
+        signed = sign_off(design, self.brief, fewest_trains=attempt.n_trains)
+        if signed and all(prove(signed, *setup, 1) for setup in self._stand_ins(attempt)):
+            return signed
+        return None
 
 
-def _explain_failure(brief: Brief, model: Model) -> str:
+def _is_halved(design: Design) -> bool:
+    return bool(simulate(design).shortfalls)
+
+
+def explain_failure(brief: Brief, model: Model) -> str:
     """Names the limits that bind, by doing without each in turn."""
-    loose = Brief(brief.style)
     asked = brief.stated_limits()
-    quick = replace(brief, effort=0, beam_width=loose.beam_width, temperature=loose.temperature)
 
     def is_met_without(*names: str) -> bool:
-        relaxed = replace(quick, **{name: getattr(loose, name) for name in names})
-        return _Designer(relaxed, model, 0, 0).first_success(N_RUNGS // 6) is not None
-
-    def describe(names: list[str]) -> str:
-        return " or ".join(f"{name} ({_shown(getattr(brief, name))})" for name in names)
+        return _designer_without(brief, model, names).first_success(N_RUNGS // 6) is not None
 
     if binding := [name for name in asked if is_met_without(name)]:
-        return f"no coaster meets this brief: relax {describe(binding)}"
+        return f"no coaster meets this brief: relax {_described(brief, binding)}"
     for count in range(2, len(asked) + 1):
         if is_met_without(*asked[:count]):
             names = [n for n in asked[:count] if not is_met_without(*set(asked[:count]) - {n})]
-            together = describe(names or asked[:count]).replace(" or ", " and ")
+            together = _described(brief, names or asked[:count]).replace(" or ", " and ")
             return f"no coaster meets this brief: relax {together}"
     return "the search found no coaster: try a wider beam, or the default model"
+
+
+def limits_that_halve(brief: Brief, model: Model) -> str:
+    """Names the limits without which the ratings would be whole, or else all that are set."""
+
+    def is_whole_without(name: str) -> bool:
+        found = _designer_without(brief, model, [name]).first_success(N_RUNGS // 6)
+        return found is not None and not _is_halved(found.design)
+
+    asked = brief.stated_limits()
+    if binding := list(filter(is_whole_without, asked)):
+        return _described(brief, binding)
+    return _described(brief, asked).replace(" or ", " and ")
+
+
+def _designer_without(brief: Brief, model: Model, names: Iterable[str]) -> _Designer:
+    loose = Brief(brief.style)
+    names = [*names, "effort", "beam_width", "temperature"]
+    return _Designer(replace(brief, **{name: getattr(loose, name) for name in names}), model, 0, 0)
+
+
+def _described(brief: Brief, names: list[str]) -> str:
+    return " or ".join(f"{name} ({_shown(getattr(brief, name))})" for name in names)
 
 
 def _shown(value: object) -> str:

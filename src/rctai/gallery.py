@@ -3,6 +3,9 @@
 import heapq
 import io
 import json
+import os
+import threading
+import time
 from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
@@ -55,10 +58,23 @@ def write_gallery(
         raise RctaiError("there is no design to show")
     shown = heapq.nlargest(MAX_DESIGNS, found, key=lambda item: item[0])
     n_workers = min(jobs or cpu_count(), 1 + len(shown) // _DESIGNS_PER_WORKER)
-    pool = Parallel(n_workers, return_as="generator")
+    pool = Parallel(
+        n_workers, return_as="generator", initializer=_die_with, initargs=(os.getpid(),)
+    )
     entries = pool(delayed(_entry)(path.absolute()) for _, path in shown)
     bar = tqdm(entries, "Drawing", len(shown), unit="design", disable=None if progress else True)
     # With no "<" in it, nothing in a name can end the script element that holds the data.
     batch = json.dumps({"total": len(found), "designs": list(bar)}).replace("<", "\\u003c")
     page = (FOLDER / "gallery.html").read_text("utf-8").replace("BATCH_AS_JSON", batch)
     write_file(out, page.encode(), overwrite)
+
+
+def _die_with(parent: int) -> None:
+    """A worker whose parent was killed would otherwise wait minutes for more work."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -3,13 +3,14 @@
 import operator
 import secrets
 import warnings
-from collections.abc import Generator, Iterable
+from collections.abc import Collection, Generator, Iterable
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from rctai.brief import Brief
 from rctai.design import Design
-from rctai.designer import design_coaster
+from rctai.designer import design_coaster, explain_failure, further_takes
 from rctai.errors import BriefError
 from rctai.files import StrPath
 from rctai.model import Model
@@ -37,9 +38,17 @@ def generate(
 
 
 def coasters(
-    numbers: Iterable[int], brief: Brief, model: Model, seed: int, jobs: int | None
+    numbers: Collection[int],
+    brief: Brief,
+    model: Model,
+    seed: int,
+    jobs: int | None,
+    known: Iterable[int] = (),
 ) -> Generator[Design]:
-    """The numbered coasters of a batch, in order, as they are made."""
+    """The numbered coasters of a batch, in order, as they are made, and no two alike.
+
+    `known` has the `fingerprint` of each that the batch holds already.
+    """
     from joblib import Parallel, delayed
 
     if jobs is not None and not 1 <= jobs <= 4096:
@@ -47,12 +56,28 @@ def coasters(
     # The cores release the GIL, so threads serve unless the caller has chosen another backend.
     workers = Parallel(jobs or -1, prefer="threads", return_as="generator")
     made = workers(delayed(design_coaster)(brief, model, seed, n) for n in numbers)
+    seen = set(known)
     try:
-        for design in made:  # noqa: UP028 (`yield from` would close it before we can)
+        for number, first in zip(numbers, made, strict=True):
+            if not (first or seen):
+                break
+            others = further_takes(brief, model, seed, number, has_failed=not first)
+            takes = chain([first] if first else [], others)
+            design = next((take for take in takes if fingerprint(take) not in seen), None)
+            if design is None:
+                found = f"{len(seen)} distinct coaster{'s' * (len(seen) > 1)}"
+                raise BriefError(f"the search found {found} for this brief, and no more")
+            seen.add(fingerprint(design))
             yield design
     finally:
         with warnings.catch_warnings(action="ignore"):  # of the work that is thrown away
             made.close()
+    if numbers and not seen:
+        raise BriefError(explain_failure(brief, model))
+
+
+def fingerprint(design: Design) -> int:
+    return hash(tuple(element.id for element in design.elements))
 
 
 def fresh_seed() -> int:

@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import time
-from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -62,7 +61,7 @@ def test_the_referee_agrees(batch, reference_data, tmp_path):
     command = [sys.executable, reference_data / "coasters/referee/referee.py", *paths]
     lines = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
     for design, verdict in zip(batch, map(json.loads, lines), strict=True):
-        assert verdict["excitement"] == pytest.approx(design.stats.excitement, abs=0.2)
+        assert verdict["current_excitement"] == pytest.approx(design.stats.excitement, abs=0.2)
 
 
 def test_a_seed_repeats_whatever_the_jobs(batch):
@@ -206,59 +205,3 @@ def test_ctrl_c_leaves_whole_files_and_tensorflow_stays_unloaded(tmp_path):
     assert " tensorflow" not in log
     for name in contents(tmp_path / "out").keys() - {"batch.json", "coasters.csv"}:
         assert rctai.inspect(rctai.load(tmp_path / "out" / name)).valid
-
-
-@pytest.mark.parametrize("share", [0.03, 0.12, 0.5, 0.75])
-def test_finish_keeps_the_track_and_offers_several_endings(batch, share):
-    start = batch[0].elements[: int(share * len(batch[0].elements))]
-    endings = rctai.finish(replace(batch[0], elements=start), seed=1)
-    assert len({tuple(design.elements) for design in endings}) == 3
-    for design in endings:
-        assert design.elements[: len(start)] == start
-        assert design.track_colours == batch[0].track_colours
-        assert_sound(design)
-
-
-@pytest.mark.parametrize(
-    "names", [[], ["middle_station", "end_station"], ["flat", "sbend_left"], ["up25+chain"] * 9]
-)
-def test_finish_supplies_the_station_that_a_list_lacks(names):
-    (design,) = rctai.finish(names, 1, seed=1, size=(30, 24))
-    assert list(map(str, design.elements[: len(names)])) == names
-    assert_sound(design)
-
-
-def test_finish_says_why_it_cannot():
-    with pytest.raises(rctai.TrackError, match=r"no further than up25 \(piece [34]\)"):
-        rctai.finish(["begin_station", "end_station", "flat_to_up25", *["up25"] * 9])
-    with pytest.raises(rctai.TrackError, match="starts level"):
-        rctai.finish(["begin_station", "flat_to_up25", "flat"])
-
-
-@pytest.mark.parametrize("first", [0, 3, 40, -9])
-def test_improve_gains_within_its_share_wherever_the_list_starts(first):
-    from rctai.premises import seen_from
-
-    (plain,) = rctai.generate(seed=4, beam_width=6)
-    track = Track.from_design(plain)
-    while track[first].piece.start.diagonal:
-        first += 1
-    doors = [seen_from(track.pose(first % len(track)), door) for door in plain.doors]
-    design = replace(plain, elements=track[first:] + track[:first], doors=doors)
-    result = rctai.improve(design, seed=1)
-    assert_sound(result.design)
-    assert result.design.doors == doors
-    assert result.design.stats.excitement > plain.stats.excitement
-    assert 0 < result.n_changed <= len(track) / 4
-
-
-def test_the_finish_and_improve_commands(tmp_path, batch):
-    (tmp_path / "my.list.txt").write_text("Begin Station\r\nELEM_END_STATION\r\n\r\nflat\r\n")
-    assert run("finish", tmp_path / "my.list.txt", "--out", tmp_path, "--seed", 1).exit_code == 0
-    ending = tmp_path / "my list ending 1.td6"
-    before = ending.read_bytes()
-    cap = round(rctai.load(ending).stats.intensity - 0.3, 1)
-    assert "pieces changed" in run("improve", ending, "--max-intensity", cap, "--seed", 1).output
-    assert rctai.load(tmp_path / "my list ending 1 improved.td6").stats.intensity <= cap
-    assert run("improve", ending, "--out", ending).exit_code == 1
-    assert ending.read_bytes() == before

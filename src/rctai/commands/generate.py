@@ -37,6 +37,8 @@ def command(count: int, out: Path, gallery: bool, install: bool, **options: Any)
         f" Median excitement {median(row.excitement for row in batch.rows):.2f};"
         f" the best is {Path(best.file).stem}, at {best.excitement:.2f}."
     )
+    if batch.warning:
+        click.echo(batch.warning)
     if gallery:
         from rctai.gallery import write_gallery
 
