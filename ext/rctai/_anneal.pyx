@@ -38,7 +38,7 @@ from rctai._joins cimport MAX_RUN, Join, Joins
 from rctai._lstm cimport NO_TOKEN, Context, Network, advance_context
 from rctai._plan cimport MAX_QUOTAS, TRIM_BRAKES, Draft, Plan
 from rctai._ratings cimport Ratings
-from rctai._ride cimport Simulator
+from rctai._ride cimport COMPLETED, Simulator, Trial
 from rctai._site cimport has_room
 
 cdef enum:
@@ -85,6 +85,9 @@ cdef class Annealer:
     cdef Network network
     cdef Joins joins
     cdef Simulator simulator
+    cdef tuple stand_ins  # Simulators of other trains that must get round too
+    cdef void** stand_in  # the same, for use without the GIL
+    cdef int n_stand_ins
     cdef Layout layout
     cdef Arena arena
     cdef Schedule schedule
@@ -109,7 +112,7 @@ cdef class Annealer:
     cdef int n_bests
 
     def __cinit__(self, Plan plan not None, Joins joins not None, Simulator simulator not None,
-                  pieces, schedule, uint64_t seed):
+                  pieces, schedule, uint64_t seed, tuple stand_ins not None):
         cdef Arena arena = Arena()
         cdef Pose pose = plan.start.pose
         cdef int i, piece, room = plan.limits.max_pieces
@@ -117,6 +120,10 @@ cdef class Annealer:
                 or room + plan.site.standing.n_pieces > MAX_PIECES):
             raise ValueError("the track does not suit the plan")
         self.plan, self.network, self.joins, self.simulator = plan, plan.network, joins, simulator
+        self.stand_ins, self.n_stand_ins = stand_ins, len(stand_ins)
+        self.stand_in = <void**>arena.take((self.n_stand_ins + 1) * sizeof(void*))
+        for i in range(self.n_stand_ins):
+            self.stand_in[i] = <void*><Simulator?>stand_ins[i]
         self.layout, self.arena, self.rng = Layout(joins.catalogue), arena, seed
         self.schedule, self.capacity = schedule._asdict(), room
         self.steps = <Step*>arena.take(room * sizeof(Step))
@@ -407,6 +414,17 @@ cdef class Annealer:
             self.work += 2
         return True
 
+    cdef bint suits_stand_ins(self) noexcept nogil:
+        cdef Trial trial = Trial(False, True, False, True, 0, 0, NULL, 0)  # wary and impatient
+        cdef void* other
+        cdef int i
+        for i in range(self.n_stand_ins):
+            other = self.stand_in[i]
+            self.work += 3 * self.layout.n_pieces
+            if (<Simulator>other).ride(self.layout, 0, &trial).outcome != COMPLETED:
+                return False
+        return True
+
     cdef bint prove(self, int n, Ratings estimate, float extra) noexcept nogil:
         """Runs the trial track in the full simulation, and keeps it if it is the best."""
         cdef int i, station = self.plan.station, slot = self.n_bests % N_BESTS
@@ -421,6 +439,8 @@ cdef class Annealer:
                                       self.schedule.has_blocks, self.schedule.tolerated)
         self.work += (60 if self.schedule.tolerated else 30) * n
         if proof.hazards & ~self.schedule.tolerated:
+            return False
+        if not self.suits_stand_ins():
             return False
         self.bias.intensity += (proof.highest.intensity - estimate.intensity
                                 - self.bias.intensity) // 4
@@ -457,13 +477,14 @@ cdef int count_changes(const Step* steps, int n_steps, int n_original) noexcept 
 
 
 def anneal(Plan plan not None, Joins joins not None, Simulator simulator not None, pieces, schedule,
-           uint64_t seed):
+           uint64_t seed, stand_ins=()):
     """Edits the (id, flags) that lead from a plan's standing track to its goal.
 
     Returns the last few tracks that were each the best so far, best first, or None if the coarse
     ride rejects the first.
     """
-    cdef Annealer annealer = Annealer(plan, joins, simulator, pieces, schedule, seed)
+    cdef Annealer annealer = Annealer(plan, joins, simulator, pieces, schedule, seed,
+                                      tuple(stand_ins))
     cdef Step* steps
     cdef int i, slot
     cdef bint rides

@@ -12,4 +12,5 @@ def anneal(
     pieces: Sequence[tuple[int, int]],
     schedule: Schedule,
     seed: int,
+    stand_ins: Sequence[Simulator] = (),
 ) -> list[list[tuple[int, int]]] | None: ...

@@ -47,11 +47,17 @@ def _joins() -> Joins:
 
 
 def refine(
-    plan: Plan, setup: Setup, body: Sequence[Element], schedule: Schedule, seed: int
+    plan: Plan,
+    setup: Setup,
+    body: Sequence[Element],
+    schedule: Schedule,
+    seed: int,
+    stand_ins: Sequence[Setup] = (),
 ) -> list[list[Element]] | None:
     """Better ways from a plan's standing track to its goal than `body`, best first.
 
     None if `body` itself is too slow or too violent for the plan.
     """
-    found = _anneal.anneal(plan, _joins(), simulator(RULES, *setup), body, schedule, seed)
+    others = [simulator(RULES, *other) for other in stand_ins]  # which must get round too
+    found = _anneal.anneal(plan, _joins(), simulator(RULES, *setup), body, schedule, seed, others)
     return None if found is None else [list(map(Element._make, pieces)) for pieces in found]
