@@ -135,7 +135,7 @@ class _Finisher:
     def furnished(self) -> Design:
         blank = self._blank(self.track, Pose(0, 0, 0, 0))
         self._check_ride(blank)
-        if design := self._signed(blank, self._own_hazards(blank), may_be_wild=True):
+        if design := self._signed(blank, self._own_hazards(blank), may_be_poor=True):
             return design
         raise BriefError(f"the circuit is closed, but {self.obstacle}")
 
@@ -156,7 +156,7 @@ class _Finisher:
             for design in designs:
                 own = self._own_hazards(design) & ~(MARGINS | Hazard.TOO_FEW_BLOCKS)
                 tolerated = own | (margins if self.keeps_trains else Hazard.NONE)
-                if signed := self._signed(design, tolerated, may_be_wild=True):
+                if signed := self._signed(design, tolerated, may_be_poor=True):
                     return signed
         return None
 
@@ -193,7 +193,7 @@ class _Finisher:
         for pieces, _ in endings:
             ending = painted_like(self.track[-1], map(Element._make, pieces))
             design = replace(blank, elements=[*self.track, *ending, *lead_in], doors=doors)
-            if signed := self._signed(design, tolerated, may_be_wild=ambition.may_be_poor):
+            if signed := self._signed(design, tolerated, may_be_poor=ambition.may_be_poor):
                 return signed
         return None
 
@@ -208,9 +208,11 @@ class _Finisher:
         remedy = ", or ".join([*remedies, "take back a few pieces"])
         return f"found no safe way home{f' ({self.obstacle})' * bool(self.obstacle)}: {remedy}"
 
-    def _signed(self, design: Design, tolerated: Hazard, *, may_be_wild: bool) -> Design | None:
+    def _signed(self, design: Design, tolerated: Hazard, *, may_be_poor: bool) -> Design | None:
+        if not may_be_poor and simulate(design).shortfalls:  # the search's estimate just missed
+            return None
         for choice in [with_trains(design, 2)] * self.may_add_train + [design]:
-            verdict = review(choice, self.brief, may_be_wild=may_be_wild)
+            verdict = review(choice, self.brief, may_be_wild=may_be_poor)
             if verdict.passes(tolerated):
                 return verdict.design
         self.obstacle = "; ".join(verdict.broken) or prove(design).problem or "a train may stall"

@@ -59,9 +59,9 @@ def test_a_closed_circuit_is_held_to_the_brief(ride):
         rctai.finish(ride, style="family")
 
 
-def test_a_styles_caps_hold_without_halving_the_ratings():
-    endings = rctai.finish(STATION, style="family", seed=1)
-    assert len(endings) == 3
+@pytest.mark.parametrize("seed", range(10))
+def test_a_styles_caps_hold_without_halving_the_ratings(seed):
+    endings = rctai.finish(STATION, style="family", seed=seed)
     for design in endings:
         assert design.stats.intensity <= 6.5
         assert design.stats.nausea <= 4
