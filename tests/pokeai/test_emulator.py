@@ -3,6 +3,7 @@ import gzip
 import hashlib
 import struct
 import sys
+import time
 import zipfile
 import zlib
 
@@ -28,13 +29,40 @@ def emulator():
         yield emulator
 
 
-def as_png(state):
+def as_png(state, battery=None):
     def chunk(name, data):
         return (
             struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
         )
 
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", bytes(13)) + chunk(b"gbAs", zlib.compress(state))
+    png = b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", bytes(13)) + chunk(b"gbAs", zlib.compress(state))
+    for tag, extra in [(1, b"picture"), (2, battery)] if battery else []:
+        png += chunk(b"gbAx", struct.pack("<II", tag, len(extra)) + zlib.compress(extra))
+    return png
+
+
+def with_extras(state, battery):
+    start = len(state) + 48
+    table = struct.pack("<IIQIIQ16x", 1, 7, start, 2, len(battery), start + 7)
+    return state + table + b"picture" + battery
+
+
+def as_newer(state):
+    """As mGBA 0.10 lays it out: a count of the sound hardware is where the video timer was."""
+    newer = bytearray(b"\7\0\0\1BIOS" + state[8:])
+    newer[0x1E0:0x1E4], newer[0x1F4:0x1F8] = b"\0\0\0\x70", state[0x1E0:0x1E4]
+    return bytes(newer)
+
+
+def as_retroarch(state):
+    blocks = [b"RPLY\3\0\0\0abc\0\0\0\0\0", b"MEM ", struct.pack("<I", len(state)), state]
+    return b"".join([b"RASTATE\1", *blocks, b"END \0\0\0\0"])
+
+
+def as_rzip(data, size=0x18000):
+    parts = [zlib.compress(data[at : at + size]) for at in range(0, len(data), size)]
+    head = b"#RZIPv\1#" + struct.pack("<IQ", size, len(data))
+    return head + b"".join(struct.pack("<I", len(part)) + part for part in parts)
 
 
 def test_each_button_reaches_the_cartridge_and_the_log(emulator):
@@ -83,8 +111,8 @@ def test_hooks_run_on_multiples_of_their_period(emulator):
 
 @pytest.mark.parametrize(
     "pack",
-    [bytes, gzip.compress, as_png, lambda state: b"\7\0\0\1BIOS" + state[8:] + b"extra data"],
-    ids=["raw", "gzip", "png", "newer"],
+    [bytes, gzip.compress, as_png, as_newer, as_retroarch, lambda s: as_rzip(as_retroarch(s))],
+    ids=["raw", "gzip", "png", "newer", "retroarch", "rzip"],
 )
 def test_states_load_in_every_wrapping(emulator, pack):
     emulator.step(Button.A, 3)
@@ -119,7 +147,9 @@ def test_a_bad_state_is_an_error_and_changes_nothing(emulator):
 STATE = b"\2\0\0\1".ljust(saves.STATE_SIZE, b"\0")
 
 
-@given(st.sampled_from([gzip.compress(STATE), as_png(STATE)]), st.data())
+@given(
+    st.sampled_from([gzip.compress(STATE), as_png(STATE), as_rzip(as_retroarch(STATE))]), st.data()
+)
 def test_a_damaged_file_is_refused_or_unharmed(file, data):
     at = data.draw(st.integers(0, len(file)))
     damaged = (
@@ -136,6 +166,69 @@ def test_a_battery_save_goes_in_and_comes_out():
     with Emulator(cartridge(), battery + b"clock of newer mGBA") as emulator:
         emulator.step(frames=2)
         assert emulator.battery() == battery
+
+
+FLASH = hashlib.shake_128(b"flash").digest(saves.BATTERY_SIZE)
+
+
+@pytest.mark.parametrize(
+    ("file", "flash"),
+    [
+        (FLASH + bytes(512), FLASH),
+        (FLASH.ljust(1 << 20, b"\xff"), FLASH),
+        (as_rzip(FLASH), FLASH),
+        (FLASH[:0x1C000], FLASH[:0x1C000] + b"\xff" * 0x4000),
+        (FLASH[:0x10000], 2 * FLASH[:0x10000]),
+        (FLASH[:0x10000] + bytes(16), 2 * FLASH[:0x10000]),
+    ],
+    ids=["mister", "padded", "rzip", "short", "64 KB", "64 KB and clock"],
+)
+def test_battery_saves_load_in_every_size(file, flash):
+    assert saves.checked_battery(file) == flash
+
+
+def test_a_state_is_not_taken_for_a_padded_battery_save():
+    for file in (STATE, gzip.compress(STATE), as_png(STATE)):
+        with pytest.raises(SaveError, match="it is a save state"):
+            saves.checked_battery(file)
+
+
+@pytest.mark.parametrize(
+    "pack", [as_png, with_extras, lambda *parts: as_rzip(as_retroarch(with_extras(*parts)))]
+)
+def test_the_battery_save_inside_a_state_is_kept_unless_another_is_given(emulator, pack):
+    state = emulator.get_state()
+    emulator.close()
+    for given_battery, expected in [(None, FLASH), (FLASH[::-1], FLASH[::-1])]:
+        with Emulator(cartridge(), given_battery, state=pack(state, FLASH)) as loaded:
+            assert loaded.battery() == expected
+    assert saves.embedded_battery(pack(state, b"\xff" * saves.BATTERY_SIZE)) is None
+
+
+def test_a_newer_state_is_converted_once_and_not_where_a_run_played_it_as_it_was(
+    emulator, tmp_path
+):
+    state, file = emulator.get_state(), tmp_path / "start.state"
+    file.write_bytes(gzip.compress(as_newer(state)))
+    converted = saves.read_state(file)
+    assert converted[:4] == state[:4] and converted[8:0x1F4] == state[8:0x1F4]
+    assert saves.unpack_state(converted) == converted
+    assert saves.unpack_state(saves.read_recorded_state(file))[1:] == as_newer(state)[1:]
+
+
+def test_a_slow_computer_does_not_call_a_sound_state_damaged(emulator):
+    class Slow:
+        set_state = emulator._retro.set_state
+
+        def step(self):
+            done = time.process_time() + 0.02
+            while time.process_time() < done:
+                pass
+
+    state = emulator.get_state()
+    emulator._retro = Slow()
+    emulator.set_state(state)
+    assert emulator.get_state() == state
 
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):

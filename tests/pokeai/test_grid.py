@@ -1,4 +1,6 @@
+import copy
 import heapq
+import pickle
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -191,3 +193,15 @@ def test_signature(features, signature):
         paths.append(grid.path(start, goal))
         n_expanded += grid._graph.n_expanded
     assert (n_expanded, zlib.crc32(repr(paths).encode())) == signature
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda grid: pickle.loads(pickle.dumps(grid))])
+@pytest.mark.parametrize("layer", ["cost", "elevation", "walls", "ledges", "exits"])
+def test_a_copy_of_a_grid_keeps_each_layer(clone, layer):
+    rng = np.random.default_rng(1)
+    passable, values = rng.random((9, 9)) < 0.9, np.where(rng.random((9, 9)) < 0.3, 9, 15)
+    values = values % 15 if layer in ("walls", "ledges") else values % 13 + 13 * (layer == "exits")
+    grid = Grid(passable, **{layer: values})
+    values[:] = 1
+    assert (clone(grid).distances((4, 4)) == grid.distances((4, 4))).all()
+    assert (Grid(passable).distances((4, 4)) != grid.distances((4, 4))).any()

@@ -25,6 +25,39 @@ def one(text):
     return member
 
 
+@pytest.mark.parametrize(
+    "evs",
+    [
+        "252 HP / - Atk / 252+ SpA / 4 Spe",
+        "252 HP / - Atk / 252+ SpA / 4 Spe (Modest)",
+        "252 HP / 0\N{MINUS SIGN} Atk / 252 +SpA / 4 Spe",
+        "252 HP / 252 SpA+ / 4 Spe\nModest Nature",
+    ],
+)
+def test_signs_among_the_evs_give_the_nature(evs):
+    zapdos = one(f"Zapdos @ Leftovers\nEVs: {evs}\n- Thunderbolt")
+    assert (str(zapdos.nature), zapdos.stats.attack, zapdos.stats.sp_attack) == ("Modest", 194, 383)
+
+
+@pytest.mark.parametrize(
+    ("evs", "message"),
+    [
+        ("252+ SpA", "one with -"),
+        ("252+ HP / - Atk", "not HP"),
+        ("252+ SpA / 252+ Spe / - Atk", "one stat with"),
+        ("252+ SpA / - Atk (Timid)", "contradict Timid"),
+    ],
+)
+def test_signs_that_fit_no_one_nature_are_refused(evs, message):
+    with pytest.raises(BattleError, match=message):
+        one(f"Zapdos\nEVs: {evs}\n- Thunderbolt")
+
+
+def test_the_newer_export_gives_the_same_team_as_the_older():
+    newer = "Zapdos\n[(select ability)] @ (no item)\n- Hidden Power [Ice]\n- \n- \n- \nShiny\n"
+    assert parse_team(2 * newer) == 2 * [one("Zapdos\n- Hidden Power Ice")]
+
+
 def test_every_field_is_read():
     tyranitar, skarmory = TEAM
     assert tyranitar.stats == (342, 402, 255, 203, 235, 221)

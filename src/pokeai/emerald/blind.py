@@ -61,6 +61,7 @@ class BlindAgent:
             self._settle()
             self._scenes.speed_up()
             self.explorer.explore(has_arrived)
+            self._team.tidy_up()
         except Overdue as error:
             raise Stuck(f"eight hours of exploring did not lead to {until}") from error
         except Stalled as error:

@@ -14,6 +14,7 @@ from pokeai.emerald import addresses
 from pokeai.emerald.field import Tile
 from pokeai.emerald.places import name_of
 from pokeai.emulator import ROM
+from pokeai.errors import SaveError
 
 METATILE, COLLISION = 0x03FF, 0x0C00  # parts of a cell; the top four bits are its elevation
 DIVE, SURFACE = 5, 6  # the kinds of connection after the four directions
@@ -178,7 +179,10 @@ class Atlas:
 
     def __getitem__(self, place: int) -> GameMap:
         if place not in self._maps:
-            self._maps[place] = self._read_map(place)
+            try:
+                self._maps[place] = self._read_map(place)
+            except struct.error as error:  # a glitch or an editor can leave the player anywhere
+                raise SaveError(f"the game has no map {place >> 8}.{place & 0xFF}") from error
         return self._maps[place]
 
     def layout(self, number: int) -> Layout:

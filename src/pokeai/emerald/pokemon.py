@@ -91,6 +91,10 @@ def decode_pokemon(record: bytes, tables: Tables) -> Pokemon | None:
             return _bad_egg(personality)
         glitch = f"move {max(moves):#x}" if species in _SPECIES else f"species {species:#x}"
         raise SaveError(f"the party holds a glitch Pokémon ({glitch}): leave it in the PC first")
+    if not moves:  # which lasts a moment while the game makes one, and for ever in an edited save
+        if is_boxed:
+            return _bad_egg(personality)
+        raise TornRecord("a Pokémon in the party knows no moves")
     facts = tables.species(species)
     if not is_boxed:
         status, level, hp, *stats = struct.unpack_from("<IBx7H", record, BOXED_RECORD_SIZE)
