@@ -199,8 +199,9 @@ def test_signature(features, signature):
 @pytest.mark.parametrize("layer", ["cost", "elevation", "walls", "ledges", "exits"])
 def test_a_copy_of_a_grid_keeps_each_layer(clone, layer):
     rng = np.random.default_rng(1)
-    passable, values = rng.random((9, 9)) < 0.9, np.where(rng.random((9, 9)) < 0.3, 9, 15)
-    values = values % 15 if layer in ("walls", "ledges") else values % 13 + 13 * (layer == "exits")
+    passable = rng.random((9, 9)) < 0.9
+    usual = {"cost": 1, "elevation": 2, "exits": 15}.get(layer, 0)
+    values = np.where(rng.random((9, 9)) < 0.3, 9, usual)
     grid = Grid(passable, **{layer: values})
     values[:] = 1
     assert (clone(grid).distances((4, 4)) == grid.distances((4, 4))).all()
