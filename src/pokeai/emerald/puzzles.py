@@ -136,6 +136,7 @@ class Boulders(Room):
         self._fixed = terrain.standing.keys() - boulders - rocks
         self.start = boulders, rocks
         self.loose = boulders
+        self.is_mixed = bool(boulders and rocks)
 
     def is_push(self, state: tuple[frozenset[Tile], frozenset[Tile]], tile: Tile) -> bool:
         return tile in state[0]

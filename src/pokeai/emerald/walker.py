@@ -10,6 +10,7 @@ from pokeai.emerald.controls import Stalled
 from pokeai.emerald.field import OFFSETS, Direction, Tile, ahead
 from pokeai.emerald.maps import Atlas
 from pokeai.emerald.places import name_of
+from pokeai.emerald.puzzles import Boulders
 from pokeai.emerald.region import FERRIES, SURFING, Act, Region
 from pokeai.emerald.routes import Aim, NoRoute, Planner, Step, Target
 from pokeai.emerald.scenes import YES, BlackedOut, Scenes
@@ -127,9 +128,19 @@ class Walker:
         needed = [move for move in moves if not self._team.knows(move)]
         for move in needed[::-1]:
             rest = [other for other in needed if other != move]
-            if any(self._new_planner(learnt=rest).matches(target)):
+            if self._has_way(target, rest):
                 needed = rest
         return needed
+
+    def _has_way(self, target: Target, learnt: Collection[int]) -> bool:
+        planner = self._new_planner(learnt=learnt)
+        if not (match := next(planner.matches(target), None)):
+            return False
+        if FieldMove.ROCK_SMASH in planner.region.abilities:
+            return True
+        # Boulders are worked out only on arrival, and a rock may stand where one has to go.
+        rooms = (planner.region.rooms.get(end[0]) for _, _, end in planner.search.path(match[1]))
+        return not any(isinstance(room, Boulders) and room.is_mixed for room in rooms)
 
     def _new_planner(self, frozen: bool = False, learnt: Collection[int] = ()) -> Planner:
         field = self.field
