@@ -18,6 +18,8 @@ _REFUSALS = 2  # of an unknown screen's question, after which it must be asking 
 _LONGEST_SCENE = 20_000
 _LESSON_MENU_SIZE = 8  # the copy of the start menu in the PokéNav lesson
 _LESSON_CALL, _MATCH_CALL_ROW = 1, 2
+_WINDOW_SIZE, _NO_LAYER = 12, 0xFF
+_YES_NO_SIZES = ((5, 4), (6, 4))  # in tiles
 _NAME_TEXT = 0x1800
 # The first three rows of the options screen, set to fast text, no battle animations, and no
 # offer to switch between the foe's Pokémon; and the same as bits of the saved options.
@@ -134,24 +136,21 @@ class Scenes:
         """B leaves most screens. On some it only raises a question, which B then turns down."""
         controls = self.controls
         screen = controls.callback
-        is_menu = screen != addresses.OVERWORLD_SCREEN or controls.task(addresses.CONFIRM_TASK)
-        if is_menu and self._is_asking():
-            refusals[screen] += 1
-            if refusals[screen] > _REFUSALS:
-                del refusals[screen]
-                controls.tap(Button.A)
-                return
-        controls.tap(Button.B)
+        refusals[screen] += self._is_asking
+        if refusals[screen] > _REFUSALS:
+            del refusals[screen]
+            controls.point_at(YES)
+            controls.tap(Button.A)
+        else:
+            controls.tap(Button.B)
 
+    @property
     def _is_asking(self) -> bool:
-        """Whether the cursor of a yes-or-no menu answers to the pad. It is left on YES."""
-        if self._memory.u8(addresses.MENU_LAST_CHOICE) != NO:
-            return False
-        rows = []
-        for button in (Button.DOWN, Button.UP):
-            self.controls.tap(button)
-            rows.append(self._memory.u8(addresses.MENU_CURSOR))
-        return rows == [NO, YES]
+        """A yes-or-no box is open, on whichever screen. Its window goes to others once it shuts."""
+        memory = self._memory
+        window = addresses.WINDOWS + _WINDOW_SIZE * memory.u8(addresses.YES_NO_WINDOW)
+        layer, _, _, width, height = memory.read(window, 5)
+        return layer != _NO_LAYER and (width, height) in _YES_NO_SIZES
 
     def _leave(self, button: int, what: str) -> None:
         screen = self.controls.callback
