@@ -5,7 +5,7 @@ EXTRAS ?= dev
 ARGS ?=
 
 BIN := .venv/bin
-SOURCES := pyproject.toml setup.py $(wildcard ext/*.* ext/*/*)
+SOURCES := pyproject.toml setup.py $(shell find ext -type f)
 DEV := .venv/installed-$(EXTRAS)
 
 .PHONY: coasters setup test lint benchmark

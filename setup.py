@@ -1,7 +1,7 @@
-"""Builds each ext/PACKAGE/_NAME.pyx as PACKAGE._NAME.
+"""Builds each core under ext/ as the module of the same path: ext/a/b/_c.pyx is a.b._c.
 
-Two switches help when working on the cores: CORES is a glob under ext/ that picks which to build
-("rctai/_beam"), and CHECKED=1 turns on bounds checks and AddressSanitizer.
+Two switches help when working on the cores: CORES is a glob of file names that picks which to build
+("_beam"), and CHECKED=1 turns on bounds checks and AddressSanitizer.
 """
 
 import os
@@ -17,13 +17,13 @@ OPTIMISE = ["-O1", "-g"] if CHECKED else ["-O3", "-g0", "-fno-math-errno"]
 
 extensions = [
     Extension(
-        f"{source.parent.name}.{source.stem}",
+        ".".join(source.with_suffix("").parts[1:]),
         [source.as_posix()],
         include_dirs=["ext"],
         extra_compile_args=OPTIMISE + SANITIZER,
         extra_link_args=SANITIZER,
     )
-    for source in sorted(Path("ext").glob(os.environ.get("CORES", "*/*") + ".pyx"))
+    for source in sorted(Path("ext").rglob(os.environ.get("CORES", "*") + ".pyx"))
 ]
 
 setup(

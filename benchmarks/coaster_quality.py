@@ -2,7 +2,8 @@
 
     python benchmarks/coaster_quality.py batch --count 1000
     python benchmarks/coaster_quality.py batch --count 10 --style record --effort 30
-    python benchmarks/coaster_quality.py variety | briefs | finish | improve | agreement | lap | game
+    python benchmarks/coaster_quality.py variety | briefs | finish | improve
+    python benchmarks/coaster_quality.py agreement | lap | game
 
 Each prints one JSON line.
 """
@@ -25,14 +26,14 @@ import numpy as np
 
 import rctai
 from rctai.commands._brief import brief_options
-from rctai.corpus import read_examples
+from rctai.model.corpus import read_examples
 from rctai.openrct2 import judge
-from rctai.paths import door_clearances
 from rctai.pieces import PIECES
-from rctai.plans import HELICES, LOOPS
-from rctai.premises import bounds_of
 from rctai.rides import WOODEN
-from rctai.styles import STYLES
+from rctai.search.plans import HELICES, LOOPS
+from rctai.search.premises import bounds_of
+from rctai.search.styles import STYLES
+from rctai.track.footpaths import door_clearances
 
 DATA = Path(os.environ.get("REFERENCE_DATA", Path(__file__).parents[2] / "shared")) / "coasters"
 

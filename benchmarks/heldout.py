@@ -12,8 +12,8 @@ from itertools import pairwise
 import click
 import numpy as np
 
-from rctai.corpus import folds, read_examples
-from rctai.evaluation import piece_odds, score
+from rctai.model.corpus import folds, read_examples
+from rctai.model.evaluation import piece_odds, score
 from rctai.pieces import PIECES
 from rctai.rides import WOODEN
 from rctai.training import train

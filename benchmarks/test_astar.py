@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pokeai import Grid
-from tests.pokeai.moving_ai import MAPS, load_map
+from tests.pokeai.pathfinding.moving_ai import MAPS, load_map
 
 
 def ours(passable):

@@ -9,7 +9,7 @@ import itertools
 import pytest
 
 from pokeai.battle import Battle, estimate_odds, search
-from tests.pokeai.battles import standard_positions
+from tests.pokeai.battle.battles import standard_positions
 
 
 def each_position(benchmark, work, size=6, doubles=False):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from rctai.builder import Builder
+from rctai.products.builder import Builder
 
 
 @pytest.mark.parametrize("n_steps", [5, 60])

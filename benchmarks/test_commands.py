@@ -11,7 +11,7 @@ import pytest
 import rctai
 from rctai.openrct2.game import find_game
 
-TEAMS = Path(__file__).parents[1] / "tests" / "pokeai"
+TEAMS = Path(__file__).parents[1] / "tests" / "pokeai" / "battle"
 KEYS = b"\n\n\nn\n\nfinish\nsave\n"  # for the builder
 
 pytestmark = pytest.mark.benchmark(group="cold start")

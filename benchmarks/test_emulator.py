@@ -6,8 +6,8 @@ import os
 import pytest
 
 import pokeai
-from pokeai.emulator import EWRAM, retro_action
-from pokeai.saves import memory_sha1
+from pokeai.console.emulator import EWRAM, retro_action
+from pokeai.console.saves import memory_sha1
 
 retro = pytest.importorskip("stable_retro")
 pytestmark = pytest.mark.skipif(not os.environ.get("POKEAI_ROM"), reason="set POKEAI_ROM")

@@ -4,7 +4,7 @@ import numpy as np
 
 from pokeai.demo import tour
 from pokeai.explorer import Explorer
-from pokeai.practice import PracticeWorld
+from pokeai.explorer.practice import PracticeWorld
 
 
 def test_demo(benchmark):

@@ -5,8 +5,8 @@ import itertools
 import pytest
 
 import rctai
-from rctai import _beam
-from tests.rctai.test_search_cores import plan_of
+from rctai.search.core import _beam
+from tests.rctai.search.test_search_cores import plan_of
 
 
 @pytest.mark.benchmark(group="beam search")

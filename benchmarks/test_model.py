@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import rctai
-from rctai._lstm import N_FEATURES, Batch, features
-from rctai.episodes import sample
-from rctai.model import geometry
+from rctai.model._lstm import N_FEATURES, Batch, features
+from rctai.model.model import geometry
+from rctai.search.episodes import sample
 from tests.rctai.models import random_model
 
 SIZES = pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_rerunning_a_window_in_tensorflow(benchmark, xla):
     benchmark.group = "next-piece suggestion"
     benchmark.extra_info["peer"] = f"TensorFlow window{' (XLA)' if xla else ''}"
     pytest.importorskip("tensorflow")
-    from rctai.keras_lstm import KerasLstm, tf
+    from rctai.training.keras_lstm import KerasLstm, tf
 
     tf.config.threading.set_intra_op_parallelism_threads(1)
     tf.config.threading.set_inter_op_parallelism_threads(1)

@@ -8,8 +8,8 @@ import pytest
 import rctai
 from rctai.openrct2.server import answer
 from rctai.simulation import simulator
-from rctai.stations import setup_of
-from tests.rctai.test_server import request
+from rctai.track.stations import setup_of
+from tests.rctai.openrct2.test_server import request
 
 
 @pytest.fixture(scope="module")

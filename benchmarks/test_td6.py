@@ -5,7 +5,7 @@ import runpy
 import pytest
 
 import rctai
-from rctai import _rle
+from rctai.design import _rle
 from rctai.files import read_file
 
 

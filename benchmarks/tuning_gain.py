@@ -11,9 +11,9 @@ from statistics import median
 import click
 
 import rctai
-from rctai.corpus import example, likeness, of_type
-from rctai.episodes import sample
+from rctai.model.corpus import example, likeness, of_type
 from rctai.rides import WOODEN
+from rctai.search.episodes import sample
 
 N_GAMES, N_COMPARED = 20_000, 60
 

@@ -26,10 +26,10 @@ def test_help_loads_nothing_heavy(package):
     assert not loaded & {"numpy", "tensorflow", "stable_retro", "PIL", "joblib"}
 
 
-@pytest.mark.parametrize("core", sorted(ROOT.glob("ext/*/*.pyx")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("core", sorted(ROOT.glob("ext/**/*.pyx")), ids=lambda path: path.stem)
 def test_each_core_has_a_stub_whose_names_exist(core):
-    module = import_module(f"{core.parent.name}.{core.stem}")
-    stub = ROOT / "src" / core.parent.name / f"{core.stem}.pyi"
+    module = import_module(".".join(core.relative_to(ROOT / "ext").with_suffix("").parts))
+    stub = ROOT / "src" / core.relative_to(ROOT / "ext").with_suffix(".pyi")
     for node in ast.parse(stub.read_bytes()).body:
         if isinstance(node, ast.FunctionDef):
             assert hasattr(module, node.name)

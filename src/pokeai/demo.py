@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pokeai.battle import Battle, Pokemon, search
 from pokeai.explorer import Chart, Explorer
+from pokeai.explorer.practice import PracticeWorld
 from pokeai.files import StrPath, refuse_to_replace
 from pokeai.pictures import charted_terrain, draw_map, save_picture, side_by_side
-from pokeai.practice import PracticeWorld
 
 _TEAM = [
     Pokemon("Mudkip", ["Tackle", "Water Gun", "Mud-Slap", "Growl"], level=12),

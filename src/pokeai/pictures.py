@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from pokeai.explorer import Chart
 from pokeai.files import replace_file
-from pokeai.grid import Tile
+from pokeai.pathfinding.grid import Tile
 
 
 class Terrain(enum.IntEnum):

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rctai._episode import OBSERVATION_SIZE
-from rctai.episodes import MAX_PIECES, PLOT, new_episode
 from rctai.errors import RctaiError
-from rctai.model import Floats, Model
+from rctai.model.model import Floats, Model
 from rctai.pieces import Element
+from rctai.search.core._episode import OBSERVATION_SIZE
+from rctai.search.episodes import MAX_PIECES, PLOT, new_episode
 from rctai.simulation import Ratings
-from rctai.track import Track
+from rctai.track.track import Track
 
 try:
     import gymnasium

@@ -14,12 +14,12 @@ from joblib import Parallel, cpu_count, delayed
 from tqdm import tqdm
 
 from rctai.data import FOLDER
+from rctai.design.td6 import OnError, load, warn
 from rctai.errors import RctaiError
 from rctai.files import StrPath, read_file, refuse_to_replace, write_file
 from rctai.pictures.pages import drawable_designs, thumbnail
 from rctai.rides import RIDE_TYPES
-from rctai.td6 import OnError, load, warn
-from rctai.track import Track
+from rctai.track.track import Track
 
 MAX_DESIGNS = 1000  # which make a page of about 30 MB
 _DESIGNS_PER_WORKER = 10  # fewer would not repay starting one

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from hypothesis import strategies as st
 
-from rctai.model import Model, vocabulary, weight_shapes
+from rctai.model.model import Model, vocabulary, weight_shapes
 from rctai.pieces import CHAIN_FLAG, PIECES, Element
 from rctai.rides import WOODEN
 

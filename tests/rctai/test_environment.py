@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rctai import Element, Model, RctaiError, simulate
-from rctai.episodes import sample
+from rctai.search.episodes import sample
 
 gymnasium = pytest.importorskip("gymnasium")
 

@@ -5,8 +5,8 @@ from click.testing import CliRunner
 
 import rctai
 from rctai import game_folders
-from rctai._rle import checksum, encode
 from rctai.cli import main
+from rctai.design._rle import checksum, encode
 from tests.rctai.small_ride import small_ride
 
 

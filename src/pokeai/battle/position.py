@@ -6,10 +6,10 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from pokeai._battle_position import Position, unpack
 from pokeai.battle import dex
 from pokeai.battle.actions import KINDS, STRUGGLE_SLOT, Action
 from pokeai.battle.checks import one_of, whole
+from pokeai.battle.core._position import Position, unpack
 from pokeai.battle.pokemon import Pokemon
 from pokeai.battle.rules import RULES
 from pokeai.battle.side import BADGE_STAGES, BAG_SIZE, TEAM_SIZE, Active, Side

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from pokeai import _battle_state as core
 from pokeai.battle import dex
+from pokeai.battle.core import _state as core
 
 STATUSES = (None, "sleep", "poison", "burn", "freeze", "paralysis", "toxic")
 _AILMENTS = (*STATUSES, "confusion", "flinch", "all")

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from pokeai._battle_search import DEPTH_LIMIT, DOUBLES_FLOOR, SINGLES_FLOOR, Tree
 from pokeai.battle.actions import Action
 from pokeai.battle.checks import whole
+from pokeai.battle.core._search import DEPTH_LIMIT, DOUBLES_FLOOR, SINGLES_FLOOR, Tree
 from pokeai.battle.judgement import Opponent, Weights
 from pokeai.battle.position import Battle
 from pokeai.errors import BattleError

@@ -5,19 +5,19 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
+from pokeai.console.emulator import Button, Emulator
 from pokeai.emerald import story
-from pokeai.emerald.controls import Controls, Overdue, Stalled
-from pokeai.emerald.fighting import Policy
-from pokeai.emerald.keepsakes import FREE_HAND, Keepsakes
-from pokeai.emerald.maps import Atlas
-from pokeai.emerald.places import name_of
-from pokeai.emerald.routes import NoRoute
-from pokeai.emerald.scenes import STARTERS, BlackedOut, Crowned, Scenes
+from pokeai.emerald.cartridge.maps import Atlas
+from pokeai.emerald.cartridge.places import name_of
+from pokeai.emerald.input.controls import Controls, Overdue, Stalled
+from pokeai.emerald.input.fighting import Policy
+from pokeai.emerald.input.scenes import STARTERS, BlackedOut, Crowned, Scenes
 from pokeai.emerald.story import MILESTONES, Goal
+from pokeai.emerald.strategy.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.stuck import Stuck
-from pokeai.emerald.team import Team
-from pokeai.emerald.walker import Walker
-from pokeai.emulator import Button, Emulator
+from pokeai.emerald.team.manager import Team
+from pokeai.emerald.travel.routes import NoRoute
+from pokeai.emerald.travel.walker import Walker
 from pokeai.errors import PokeaiError
 
 __all__ = ["Agent", "Stuck"]

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from pokeai.emerald import addresses
+from pokeai.console.emulator import Button, Emulator
 from pokeai.emerald.agent import Stuck
-from pokeai.emerald.controls import Controls, Overdue, Stalled
-from pokeai.emerald.fighting import Policy
-from pokeai.emerald.keepsakes import FREE_HAND, Keepsakes
-from pokeai.emerald.places import Place
-from pokeai.emerald.scenes import BlackedOut, Scenes
-from pokeai.emerald.team import Team
-from pokeai.emulator import Button, Emulator
+from pokeai.emerald.cartridge import addresses
+from pokeai.emerald.cartridge.places import Place
+from pokeai.emerald.input.controls import Controls, Overdue, Stalled
+from pokeai.emerald.input.fighting import Policy
+from pokeai.emerald.input.scenes import BlackedOut, Scenes
+from pokeai.emerald.strategy.keepsakes import FREE_HAND, Keepsakes
+from pokeai.emerald.team.manager import Team
 from pokeai.explorer import Explorer, Spot
-from pokeai.grid import Side
+from pokeai.pathfinding.grid import Side
 
 #: Where a blind run may be told to stop. The explorer never learns of them.
 MILESTONES = {

@@ -2,15 +2,15 @@
 
 from collections import Counter
 
-from pokeai.emerald import addresses as at
-from pokeai.emerald.bag import read_bag, read_money
-from pokeai.emerald.controls import Controls
-from pokeai.emerald.field import Field
-from pokeai.emerald.places import name_of
-from pokeai.emerald.pokemon import Pokemon, read_party
+from pokeai.console.emulator import Emulator
+from pokeai.emerald.cartridge import addresses as at
+from pokeai.emerald.cartridge.places import name_of
+from pokeai.emerald.cartridge.tables import Tables
+from pokeai.emerald.input.controls import Controls
 from pokeai.emerald.situation import Situation, read_situation
-from pokeai.emerald.tables import Tables
-from pokeai.emulator import Emulator
+from pokeai.emerald.state.bag import read_bag, read_money
+from pokeai.emerald.state.field import Field
+from pokeai.emerald.state.pokemon import Pokemon, read_party
 
 _MENUS = {
     at.YES_NO_TASK: "yes or no",

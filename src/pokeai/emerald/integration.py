@@ -5,12 +5,12 @@ import json
 import tempfile
 from pathlib import Path
 
-from pokeai.emerald import addresses as at
-from pokeai.emerald.pokemon import PARTY_SIZE, RECORD_SIZE
-from pokeai.emerald.rom import read_rom
-from pokeai.emulator import Emulator
+from pokeai.console.emulator import Emulator
+from pokeai.console.saves import pack_state
+from pokeai.emerald.cartridge import addresses as at
+from pokeai.emerald.cartridge.rom import read_rom
+from pokeai.emerald.state.pokemon import PARTY_SIZE, RECORD_SIZE
 from pokeai.files import StrPath, refuse_to_replace
-from pokeai.saves import pack_state
 
 GAME = "PokemonEmerald-GbAdvance"
 _BATTLER_SIZE = 88

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from pokeai.emerald import addresses as at
+from pokeai.console.emulator import Emulator
+from pokeai.emerald.cartridge import addresses as at
 from pokeai.emerald.game import Game
-from pokeai.emerald.pokemon import TornRecord
-from pokeai.emulator import Emulator
+from pokeai.emerald.state.pokemon import TornRecord
 
 _T = TypeVar("_T")
 _FRAMES_TO_LOAD = 300  # the game reads its save behind the copyright screen

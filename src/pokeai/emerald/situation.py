@@ -5,12 +5,12 @@ import struct
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from pokeai.emerald import addresses as at
-from pokeai.emerald.bag import read_bag
-from pokeai.emerald.field import Field
-from pokeai.emerald.pokemon import PARTY_SIZE, Pokemon, read_slots
-from pokeai.emerald.tables import Tables
-from pokeai.emulator import Emulator
+from pokeai.console.emulator import Emulator
+from pokeai.emerald.cartridge import addresses as at
+from pokeai.emerald.cartridge.tables import Tables
+from pokeai.emerald.state.bag import read_bag
+from pokeai.emerald.state.field import Field
+from pokeai.emerald.state.pokemon import PARTY_SIZE, Pokemon, read_slots
 
 
 class Kind(enum.IntFlag):

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from pokeai.emerald import targets
-from pokeai.emerald.field import FIRST_BADGE_FLAG, FIRST_TRAINER_FLAG
-from pokeai.emerald.places import Place as P
-from pokeai.emerald.routes import Target
-from pokeai.emerald.scenes import YES
-from pokeai.emerald.scripts import Facts, Forecast
-from pokeai.emerald.tables import FieldMove
-from pokeai.emerald.terrain import Terrain
+from pokeai.emerald.cartridge.places import Place as P
+from pokeai.emerald.cartridge.scripts import Facts, Forecast
+from pokeai.emerald.cartridge.tables import FieldMove
+from pokeai.emerald.input.scenes import YES
+from pokeai.emerald.state.field import FIRST_BADGE_FLAG, FIRST_TRAINER_FLAG
+from pokeai.emerald.travel import targets
+from pokeai.emerald.travel.routes import Target
+from pokeai.emerald.travel.terrain import Terrain
 
 BADGES = tuple(
     f"{name}-badge"

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
+from pokeai.emerald.cartridge.tables import Tables
 from pokeai.emerald.game import Game
-from pokeai.emerald.pokemon import Pokemon, read_boxes
-from pokeai.emerald.tables import Tables
+from pokeai.emerald.state.pokemon import Pokemon, read_boxes
 
 _Identity = tuple[int, tuple[int, ...], int]  # personality, IVs, and a count to tell clones apart
 

@@ -8,19 +8,19 @@ from typing import Any, Protocol
 
 from tqdm import tqdm
 
-from pokeai import saves
+from pokeai.console import saves
+from pokeai.console.emulator import Emulator
 from pokeai.emerald import blind, story
 from pokeai.emerald.agent import Agent, Stuck
-from pokeai.emerald.controls import Stalled
-from pokeai.emerald.field import Field
-from pokeai.emerald.fighting import Policy
+from pokeai.emerald.cartridge.rom import read_rom
 from pokeai.emerald.game import Game
-from pokeai.emerald.keepsakes import FREE_HAND, read_keepsakes
+from pokeai.emerald.input.controls import Stalled
+from pokeai.emerald.input.fighting import Policy
+from pokeai.emerald.input.saving import check_battery, save_game
+from pokeai.emerald.input.scenes import STARTERS
 from pokeai.emerald.peeking import peek
-from pokeai.emerald.rom import read_rom
-from pokeai.emerald.saving import check_battery, save_game
-from pokeai.emerald.scenes import STARTERS
-from pokeai.emulator import Emulator
+from pokeai.emerald.state.field import Field
+from pokeai.emerald.strategy.keepsakes import FREE_HAND, read_keepsakes
 from pokeai.errors import RunError
 from pokeai.files import StrPath, replace_file
 from pokeai.runs import folders, record

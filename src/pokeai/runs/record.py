@@ -19,11 +19,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from pokeai import saves
-from pokeai.emulator import FRAMES_PER_SECOND, Emulator
+from pokeai.console import saves
+from pokeai.console.emulator import FRAMES_PER_SECOND, Emulator
 from pokeai.errors import PokeaiError, RunError
 from pokeai.files import StrPath, read_start, replace_file
-from pokeai.grid import Tile
+from pokeai.pathfinding.grid import Tile
 from pokeai.runs.changes import Change
 
 FORMAT = 2  # it only adds to format 1, whose folders take the defaults

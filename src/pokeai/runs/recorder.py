@@ -8,9 +8,9 @@ from typing import NoReturn
 from PIL import Image
 from tqdm import tqdm
 
+from pokeai.console.emulator import Emulator
 from pokeai.emerald.game import Game
-from pokeai.emerald.pokemon import TornRecord
-from pokeai.emulator import Emulator
+from pokeai.emerald.state.pokemon import TornRecord
 from pokeai.pictures import save_picture
 from pokeai.runs.changes import Inventory
 from pokeai.runs.record import Event, Journal, Milestone, game_time, write_checkpoint

@@ -4,9 +4,9 @@ import itertools
 
 from tqdm import tqdm
 
-from pokeai import saves
-from pokeai.emerald.rom import read_rom
-from pokeai.emulator import Emulator
+from pokeai.console import saves
+from pokeai.console.emulator import Emulator
+from pokeai.emerald.cartridge.rom import read_rom
 from pokeai.errors import RunError
 from pokeai.files import StrPath
 from pokeai.runs.record import Run, Start

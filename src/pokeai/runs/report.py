@@ -7,13 +7,13 @@ import jinja2
 import numpy as np
 from numpy.typing import NDArray
 
-from pokeai.emerald import tiles
-from pokeai.emerald.field import Direction
-from pokeai.emerald.maps import Atlas, GameMap
-from pokeai.emerald.places import Place, name_of
+from pokeai.emerald.cartridge import tiles
+from pokeai.emerald.cartridge.maps import Atlas, GameMap
+from pokeai.emerald.cartridge.places import Place, name_of
+from pokeai.emerald.state.field import Direction
 from pokeai.explorer import Chart
 from pokeai.files import replace_file
-from pokeai.grid import Tile
+from pokeai.pathfinding.grid import Tile
 from pokeai.pictures import Terrain, charted_terrain, draw_map, save_picture
 from pokeai.runs.record import REPORT, Event, Journal, game_time
 

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pokeai.emulator import FRAMES_PER_SECOND, Emulator
+from pokeai.console.emulator import FRAMES_PER_SECOND, Emulator
 from pokeai.errors import PokeaiError
 from pokeai.files import StrPath, refuse_to_replace
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from rctai.styles import STYLES
+from rctai.search.styles import STYLES
 
 
 def _names(_ctx: click.Context, _param: click.Parameter, values: tuple[str, ...]) -> str:

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rctai.styles import MAX_INTENSITY
+from rctai.search.styles import MAX_INTENSITY
 
 if TYPE_CHECKING:
     from rctai.design import Design
 
 
 def echo_caveats(design: "Design") -> None:
-    from rctai.inspection import inspect
+    from rctai.simulation.inspection import inspect
 
     report = inspect(design)
     caveats = [f"its ratings are halved, as {shortfall}" for shortfall in report.shortfalls]

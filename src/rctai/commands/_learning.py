@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from rctai.corpus import Example
+    from rctai.model.corpus import Example
 
 WHERE_TO_GET_DESIGNS = (
     "RollerCoaster Tycoon 2 keeps its own in its Tracks folder, the game saves yours with"
@@ -38,8 +38,8 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def read(paths: Sequence[Path]) -> "list[Example]":
     """The coasters at these paths or, given none, in the games' folders."""
-    from rctai.corpus import read_examples
     from rctai.game_folders import track_folders
+    from rctai.model.corpus import read_examples
 
     examples = read_examples(
         paths or track_folders(), lambda error: click.echo(f"Skipped: {error}", err=True)

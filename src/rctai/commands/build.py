@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from rctai.builder import Builder
+    from rctai.products.builder import Builder
 
 
 def _typed_lines(builder: "Builder") -> Iterator[str]:
@@ -61,9 +61,9 @@ def command(
 
     Start from a station, or from FILE: a draft, a piece list or a design.
     """
-    from rctai.builder import Builder
-    from rctai.model import Model
-    from rctai.td6 import design_name
+    from rctai.design.td6 import design_name
+    from rctai.model.model import Model
+    from rctai.products.builder import Builder
 
     if out is None:
         out = file.with_name(f"{design_name(file)}.td6") if file else Path("Coaster.td6")

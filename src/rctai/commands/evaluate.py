@@ -18,9 +18,9 @@ def command(
     """Measure how well a model predicts each next piece of people's designs."""
     import json
 
-    from rctai.corpus import of_type, ride_type_named
-    from rctai.evaluation import evaluate
-    from rctai.model import Model
+    from rctai.model.corpus import of_type, ride_type_named
+    from rctai.model.evaluation import evaluate
+    from rctai.model.model import Model
 
     kind = ride_type_named(ride_type)
     model = Model.load(model_file) if model_file else None

@@ -14,10 +14,10 @@ from rctai.commands._caveats import echo_caveats
 @brief_options
 def command(file: Path, out: Path, count: int, **options: Any) -> None:
     """Close an open design, a draft or a list of pieces."""
+    from rctai.design.td6 import load
     from rctai.files import write_new_file
-    from rctai.finishing import finish
-    from rctai.piece_list import is_design_file, open_track
-    from rctai.td6 import load
+    from rctai.products.finishing import finish
+    from rctai.track.piece_list import is_design_file, open_track
 
     endings = finish(load(file) if is_design_file(file) else open_track(file), count, **options)
     out.mkdir(parents=True, exist_ok=True)

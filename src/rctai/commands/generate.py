@@ -22,8 +22,8 @@ def command(count: int, out: Path, gallery: bool, install: bool, **options: Any)
 
     from tqdm import tqdm
 
-    from rctai.batch import RECIPE, TABLE, generate_into
     from rctai.files import refuse_to_replace
+    from rctai.products.batch import RECIPE, TABLE, generate_into
 
     page = out / "gallery.html"
     if gallery and not (out / RECIPE).exists():  # a batch's own page may be drawn again

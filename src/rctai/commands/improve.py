@@ -14,9 +14,9 @@ from rctai.commands._caveats import echo_caveats
 @brief_options
 def command(file: Path, out: Path | None, **options: Any) -> None:
     """Edit a closed wooden design toward a brief, and say what changed."""
+    from rctai.design.td6 import load
     from rctai.files import refuse_to_replace, write_new_file
-    from rctai.improving import improve
-    from rctai.td6 import load
+    from rctai.products.improving import improve
 
     beside = out is None or out.is_dir()
     if out and not beside:

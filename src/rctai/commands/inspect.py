@@ -14,9 +14,9 @@ def command(files: tuple[Path, ...], as_json: bool) -> None:
     """Explain designs, or folders of them. Wooden coasters are checked, ridden and rated."""
     import json
 
+    from rctai.design.td6 import design_files, load
     from rctai.errors import RctaiError, one_line
-    from rctai.inspection import inspect
-    from rctai.td6 import design_files, load
+    from rctai.simulation.inspection import inspect
 
     with skipping_bad_files() as skip:
         if not (paths := list(design_files(files, skip))):

@@ -22,7 +22,7 @@ def command(files: tuple[Path, ...], out: Path | None, view: int | None, overwri
     With --out NAME.html, write a gallery to sort and filter them instead.
     """
     from rctai.pictures.pages import drawable_designs, render
-    from rctai.piece_list import open_design
+    from rctai.track.piece_list import open_design
 
     out = out or Path(f"{files[0].resolve().stem}.png")
     with skipping_bad_files() as skip:

@@ -17,9 +17,9 @@ def command(port: int | None, model: Path | None) -> None:
     """Suggest pieces to the plugin in OpenRCT2, until Ctrl-C. Only this computer can connect."""
     from contextlib import suppress
 
-    from rctai.generation import open_model
     from rctai.openrct2.plugin import DEFAULT_PORT
     from rctai.openrct2.server import Server
+    from rctai.products.generation import open_model
 
     port, network = port or DEFAULT_PORT, open_model(model)
     try:

@@ -36,7 +36,7 @@ def command(
     """
     from tqdm import tqdm
 
-    from rctai.corpus import of_type, ride_type_named
+    from rctai.model.corpus import of_type, ride_type_named
 
     kind = ride_type_named(ride_type)
     check_output(out, overwrite)

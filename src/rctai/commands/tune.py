@@ -32,12 +32,12 @@ def command(
     """Fine-tune a model, by reinforcement learning, to close exciting circuits."""
     from tqdm import tqdm
 
-    from rctai.model import Model
+    from rctai.model.model import Model
 
     model = Model.load(model_file) if model_file else Model.default()
     check_output(out, overwrite)
 
-    from rctai.tuning import Round, tune
+    from rctai.training.tuning import Round, tune
 
     with tqdm(total=rounds, unit="round", disable=None, leave=False) as bar:
 

@@ -40,10 +40,10 @@ def command(
 
     from tqdm import tqdm
 
+    from rctai.design.td6 import scan
     from rctai.errors import RctaiError
     from rctai.openrct2.game import differences, find_game
     from rctai.openrct2.judge import survey, verdicts
-    from rctai.td6 import scan
 
     directions = range(4) if direction == "all" else [int(direction)]
     with skipping_bad_files() as skip:
@@ -72,8 +72,8 @@ def command(
 def _compare(path: Path, site: "Site", verdict: "Verdict", loaded: bool) -> dict[str, Any]:
     from dataclasses import asdict
 
-    from rctai.inspection import inspect
     from rctai.simulation import Ratings
+    from rctai.simulation.inspection import inspect
 
     def named(ratings: Ratings | None) -> dict[str, Any]:
         return ratings._asdict() if ratings else dict.fromkeys(Ratings._fields)

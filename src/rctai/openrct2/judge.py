@@ -5,7 +5,6 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from rctai._geometry import turned
 from rctai.design import Design
 from rctai.errors import RctaiError
 from rctai.files import StrPath
@@ -13,8 +12,9 @@ from rctai.openrct2.game import find_game, play
 from rctai.openrct2.park import GROUND, MAX_SIZE
 from rctai.openrct2.plugin import SCRIPTS, assemble, in_park, placement
 from rctai.simulation import HEAVIEST_GUEST, Ratings
-from rctai.stations import bounds
-from rctai.track import Pose, Track
+from rctai.track._geometry import turned
+from rctai.track.stations import bounds
+from rctai.track.track import Pose, Track
 
 PARK_SIZE, RIDES_PER_PARK = 256, 40  # a ride costs the game more time in larger parks, and smaller
 SIZE_STEP = 64  # parks come in few sizes, since each size takes 0.2 s to make

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from rctai._geometry import turned
 from rctai.pieces import BLOCK_BRAKES, Element
-from rctai.track import Pose
+from rctai.track._geometry import turned
+from rctai.track.track import Pose
 
 SCRIPTS = Path(__file__).parent / "scripts"
 DEFAULT_PORT = 20252

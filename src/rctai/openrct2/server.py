@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 from rctai.design import Design, Door, GameObject
 from rctai.errors import RctaiError
-from rctai.finishing import finish
-from rctai.model import Model
+from rctai.model.model import Model
+from rctai.model.suggestions import suggest
 from rctai.openrct2.plugin import DEFAULT_PORT, PROTOCOL, STEP, TILE, placement
 from rctai.pieces import BRAKES, CHAIN_FLAG, Element, piece
-from rctai.premises import seen_from
+from rctai.products.finishing import finish
 from rctai.rides import WOODEN
-from rctai.suggestions import suggest
-from rctai.track import Pose, Track
+from rctai.search.premises import seen_from
+from rctai.track.track import Pose, Track
 
 MAX_MESSAGE = 1 << 17  # bytes; the longest track takes half of this
 PATIENCE = 10  # seconds, for a client that has gone quiet

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rctai._geometry import turned
 from rctai.pieces import Element, Joint, Piece
+from rctai.track._geometry import turned
 
 Floats = NDArray[np.floating[Any]]
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from rctai._geometry import PIECE_LIMIT
 from rctai.design import Design
+from rctai.design.td6 import OnError, scan
 from rctai.errors import DesignError, RctaiError
 from rctai.files import StrPath, write_file
 from rctai.pictures import palette
@@ -21,8 +21,8 @@ from rctai.pictures.panels import draw_graphs, draw_plan, draw_stats
 from rctai.pieces import PIECES
 from rctai.rides import RIDE_TYPES
 from rctai.simulation import Outcome, Run, as_design, simulate
-from rctai.td6 import OnError, scan
-from rctai.track import Track
+from rctai.track._geometry import PIECE_LIMIT
+from rctai.track.track import Track
 
 MAX_HEIGHT = 512  # steps; twice what the game's map holds
 MAX_ON_SHEET = 100

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rctai.pictures.curves import track_curve
-from rctai.track import Track, is_station
+from rctai.track.track import Track, is_station
 
 _MOST_DOTS = np.array([72 * 2, 12 * 4])  # across and down
 _DOTS_PER_TILE = 3

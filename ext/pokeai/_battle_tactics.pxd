@@ -1,4 +1,0 @@
-from pokeai._battle_state cimport Move, Turn
-
-cdef void use_on_foe(Turn* t, int user, int target, const Move* move) noexcept nogil
-cdef void use_on_self(Turn* t, int user, const Move* move) noexcept nogil

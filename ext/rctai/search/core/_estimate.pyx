@@ -1,0 +1,162 @@
+"""The coarse ride that steers the searches."""
+
+cimport cython
+from libc.math cimport sqrtf
+from libc.string cimport memset
+
+from rctai.track._geometry cimport (
+    BLOCK_BRAKES,
+    BRAKES,
+    CHAIN_FLAG,
+    OFFERED,
+    STATION,
+    WATER_SPLASH,
+)
+from rctai.simulation._ratings cimport enter_piece, rating_rules, start_measures
+
+from rctai.motion import profile
+
+cdef extern from *:
+    int count_bits "__builtin_popcount"(unsigned int) noexcept nogil
+
+# The game's constants, turned from ticks and 65536ths into tiles and whole units of speed.
+cdef float TILE = 278912
+cdef float TICKS_PER_TILE = TILE / (64 * 42)  # at speed 1
+cdef float PULL = 2 * TICKS_PER_TILE / 65536  # squared speed per tile, per unit of acceleration
+cdef float STATION_SPEED = 131940 / 65536.0
+cdef float BRAKING = 436  # squared speed per tile, with every car on brakes
+cdef float CRAWL = 0.05  # the estimate carries on at this speed past a stall
+
+
+cdef inline float raised(float speed_squared, float limit, float gain) noexcept nogil:
+    """A chain or a station's tyres push the train up to a speed, and never hold it back."""
+    return max(speed_squared, min(limit * limit, gain))
+
+
+@cython.final
+cdef class Estimator:
+    def __cinit__(self, Catalogue catalogue not None, rules, train, int n_cars, int lift_speed):
+        cdef int piece, n_samples = 0
+        mass, spacing, _ = map(sum, zip(*train.cars[:n_cars]))
+        self.catalogue, self.rating, self.n_cars = catalogue, rating_rules(rules, train), n_cars
+        self.span = min(max(round(2 * spacing / TILE), 1), MAX_SPAN - 1)
+        self.drag = 2 * TICKS_PER_TILE / (16 * mass)
+        self.lift_speed = (lift_speed * 31079 + 3000) / 65536.0
+        for piece in range(N_PIECES):
+            self.first_sample[piece] = n_samples
+            if catalogue.shapes[piece].traits & OFFERED:
+                for sample in half_tiles(profile(piece)):
+                    if n_samples == MAX_SAMPLES:
+                        raise OverflowError("the ride type has too many pieces")
+                    self.samples[n_samples] = sample
+                    n_samples += 1
+        self.first_sample[N_PIECES] = n_samples
+
+    def lengths(self):
+        """Each piece's length in tiles, 0 for those that the ride type lacks."""
+        return [(self.first_sample[i + 1] - self.first_sample[i]) / 2.0 for i in range(N_PIECES)]
+
+    cdef void depart(self, Coast* coast) noexcept nogil:
+        memset(coast, 0, sizeof(Coast))
+        start_measures(&coast.measures)
+        coast.speed_squared = STATION_SPEED * STATION_SPEED
+        coast.on_station = 0xFFFF
+        coast.max_g = coast.min_g = 100
+        coast.ticks = 40
+
+    cdef float ride(self, Coast* coast, int piece, int flags, int z) noexcept nogil:
+        cdef uint32_t traits = self.catalogue.shapes[piece].traits
+        cdef unsigned int under_train = (1 << self.span) - 1
+        cdef float share = <float>1 / self.span
+        cdef float squared = coast.speed_squared, speed = sqrtf(squared), slowest = 99
+        cdef float before, mean, ticks, high, low
+        cdef const Sample* sample
+        cdef Measures* measures = &coast.measures
+        cdef int i
+
+        enter_piece(measures, traits, piece, z, <int>(speed * 65536))
+        if piece == BRAKES:
+            coast.brake_speed = 2 * (flags & 15)
+        for i in range(self.first_sample[piece], self.first_sample[piece + 1]):
+            sample = &self.samples[i]
+            before = speed
+
+            # 1. Gravity and friction.
+            coast.paying += share * (
+                sample.gain - coast.gains[(coast.n_samples - self.span) % MAX_SPAN])
+            coast.gains[coast.n_samples % MAX_SPAN] = sample.gain
+            coast.n_samples += 1
+            coast.owed += sample.gain - coast.paying
+            squared += coast.paying - sample.tiles * (16 * PULL * speed + self.drag * squared)
+
+            # 2. Whatever grips the train.
+            coast.on_chain = (coast.on_chain << 1 | (flags & CHAIN_FLAG != 0)) & under_train
+            coast.on_brakes = (coast.on_brakes << 1 | (piece == BRAKES)) & under_train
+            coast.on_station = (coast.on_station << 1 | (traits & STATION != 0)) & under_train
+            if coast.on_chain:
+                squared = raised(squared, self.lift_speed, before * before + 15539 * PULL / 2)
+            if coast.on_station:
+                squared = raised(squared, STATION_SPEED, before * before + 3298 * PULL / 2)
+            if coast.on_brakes and before > coast.brake_speed:
+                squared = max(
+                    min(squared, coast.brake_speed * coast.brake_speed),
+                    squared - BRAKING * sample.tiles * share * count_bits(coast.on_brakes))
+            speed = sqrtf(max(squared, CRAWL * CRAWL))
+            if piece == BLOCK_BRAKES or traits & STATION:
+                speed = max(STATION_SPEED, speed - sample.tiles * TICKS_PER_TILE / 16)
+            elif piece == WATER_SPLASH and 3 <= i - self.first_sample[piece] < 8:
+                speed = max(CRAWL, speed - sample.tiles * TICKS_PER_TILE / 64)
+            squared = speed * speed
+            slowest = min(slowest, speed)
+
+            # 3. What the riders feel.
+            mean = <float>0.5 * (before + speed)
+            ticks = sample.tiles * TICKS_PER_TILE / mean
+            high = sample.high_rest + sample.high_slope * mean
+            low = sample.low_rest + sample.low_slope * mean
+            coast.ticks += ticks
+            coast.tiles += sample.tiles
+            coast.top_speed = max(coast.top_speed, speed)
+            coast.max_g, coast.min_g = max(coast.max_g, high), min(coast.min_g, low)
+            coast.lateral_g = max(coast.lateral_g, sample.lateral_slope * mean)
+            if low <= 0:
+                coast.air_ticks += ticks if high <= 0 else ticks * low / (low - high)
+
+        coast.speed_squared = squared
+        measures.top_speed = <int>(coast.top_speed * 65536)
+        measures.average_speed = <int>(coast.tiles * TICKS_PER_TILE / coast.ticks * 65536)
+        measures.seconds = <int>coast.ticks >> 5
+        measures.length = measures.first_length = <int>min(coast.tiles * TILE, <float>2e9)
+        measures.air_ticks = <int>coast.air_ticks
+        measures.max_vertical_g, measures.min_vertical_g = <int>coast.max_g, <int>coast.min_g
+        measures.max_lateral_g = <int>coast.lateral_g
+        return slowest
+
+
+def half_tiles(stretches):
+    """Cuts a motion profile into equal samples of about half a tile."""
+    total = sum([stretch.distance for stretch in stretches])
+    n_samples = max(1, round(2 * total / TILE))
+    size = total / n_samples
+    parts = [[] for _ in range(n_samples)]
+    start = 0
+    for stretch in stretches:
+        end = start + stretch.distance
+        for i in range(int(start / size), min(int(end / size) + 1, n_samples)):
+            overlap = min(end, (i + 1) * size) - max(start, i * size)
+            if overlap > 0:
+                parts[i].append((overlap / TILE, stretch))
+        start = end
+    return [summarise(part, size / TILE) for part in parts]
+
+
+def summarise(parts, tiles):
+    # A sliver is over too soon to register, as the game smooths G forces over a few ticks.
+    felt = [s for length, s in parts if length > 0.1 * tiles] or [s for _, s in parts]
+    lines = [(s.resting_g * 10 / 65536, 980 / s.vertical_factor if s.vertical_factor else 0)
+             for s in felt]
+    lines.sort(key=lambda line: line[0] + 14 * line[1])  # by G at a usual speed
+    high, low = lines[len(lines) - 1], lines[0]
+    lateral = max([980 / abs(s.lateral_factor) if s.lateral_factor else 0 for s in felt])
+    gain = PULL * 21 / 512 * sum([length * s.gravity for length, s in parts])
+    return Sample(tiles, gain, high[0], high[1], low[0], low[1], lateral)

@@ -1,0 +1,354 @@
+"""The rules and tastes that the searches share."""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.string cimport memcpy, memset
+
+from rctai.search.core._estimate cimport head_of
+from rctai.track._geometry cimport (
+    BLOCK_BRAKES,
+    BRAKES,
+    CHAIN_ALLOWED,
+    CHAIN_FLAG,
+    ENDS_LEVEL,
+    HELIX,
+    INVERSION,
+    NO_CELL,
+    OFFERED,
+    STATION,
+    UP,
+    Layout,
+    advance,
+    collision,
+    count_neighbours,
+    piece_cost,
+)
+from rctai.model._lstm cimport NO_PARENT, advance_context, start_context
+from rctai.simulation._ratings cimport Measures, count_shortfalls, final_ratings, rate, raw_ratings
+from rctai.search.core._site cimport NO_WAY, distance_home, has_room
+
+cdef enum:
+    APPROACH = 3  # tiles before the goal that stay clear until the track is nearly home
+    BLOCK_LENGTH = 14  # pieces from one block to the next, enough to hold a train
+
+cdef float TILES_PER_PIECE = 1.5
+cdef float FRICTION = 0.06  # steps of head that a tile costs, at a usual speed
+cdef float QUOTA_BONUS = 90, SHORTFALL_PENALTY = 25  # in hundredths of excitement
+
+
+@cython.final
+cdef class Plan:
+    """`quotas` holds (pieces, at least, at most), counting the standing track too.
+
+    `figure` is a run of pieces that a beam is coaxed into building once: one that pays only at
+    its end, and is too long to find by luck.
+    """
+
+    def __cinit__(self, Site site not None, Estimator estimator not None,
+                  Network network not None, limits, tastes, quotas, figure=()):
+        cdef Layout standing = site.standing
+        cdef Draft* draft = &self.start
+        cdef int i, piece
+        if standing.catalogue is not estimator.catalogue:
+            raise ValueError("the site and the train are of different ride types")
+        if len(quotas) > MAX_QUOTAS or standing.catalogue.n_joints > MAX_JOINTS:
+            raise ValueError(f"a plan has at most {MAX_QUOTAS} quotas and {MAX_JOINTS} joints")
+        self.site, self.estimator, self.network = site, estimator, network
+        self.shapes = standing.catalogue.shapes
+        self.limits, self.tastes = limits._asdict(), tastes._asdict()
+        if not 0 < self.limits.max_pieces <= 1000:
+            raise ValueError("a search adds 1 to 1000 pieces")
+        if len(figure) > MAX_FIGURE or not set(figure) <= set(range(N_PIECES)):
+            raise ValueError(f"a figure is at most {MAX_FIGURE} piece numbers")
+        for i, piece in enumerate([*figure, NO_PIECE]):
+            self.figure[i] = piece
+        for i, (pieces, at_least, at_most) in enumerate(quotas):
+            self.at_least[i], self.at_most[i] = at_least, at_most
+            self.wanted |= (at_least > 0) << i
+            for piece in range(N_PIECES):
+                self.quotas_of[piece] |= (piece in pieces) << i
+            self.needs_blocks |= at_least > 0 and BLOCK_BRAKES in pieces
+            find_detours(self, i)
+
+        # The ride starts at a station; what stands before that is the end of the lap.
+        while not self.shapes[standing.pieces[self.station]].traits & STATION:
+            self.station += 1
+            if self.station == standing.n_pieces:
+                raise ValueError("the standing track has no station")
+        draft.proximity = standing.count_proximity()
+        draft.proximity.on_ground = 0
+        estimator.depart(&draft.coast)
+        cdef bint departed = False
+        for i in range(standing.n_pieces):
+            piece, draft.pose = standing.pieces[i], standing.poses[i]
+            departed |= i > self.station and not self.shapes[piece].traits & STATION
+            if departed:
+                estimator.ride(&draft.coast, piece, standing.flags[i], draft.pose.z)
+            self.record(draft, piece, standing.flags[i] if departed else 0)
+        draft.n_added = draft.since_lift = draft.n_figured = 0
+        if draft.n_lifts and not draft.chain:
+            draft.topped = True
+
+    cdef void prime(self, Context* context, float* state, float* spare,
+                    float* logits) noexcept nogil:
+        """Feeds the standing track to the network, from the station on."""
+        cdef int32_t parent = NO_PARENT
+        cdef int i, piece
+        start_context(context)
+        for i in range(self.station, self.site.standing.n_pieces):
+            piece = self.site.standing.pieces[i]
+            advance_context(context, &self.shapes[piece], piece,
+                            self.site.standing.flags[i] & CHAIN_FLAG != 0)
+            self.network.step(1, context, &parent, state, spare, logits)
+            memcpy(state, spare, self.network.state_size * sizeof(float))
+            parent = 0
+
+    cdef bint leads_home(self, const Draft* draft, int piece, int flags) noexcept nogil:
+        """Whether a track that is still open could be closed after this piece."""
+        cdef const PieceShape* shape = &self.shapes[piece]
+        cdef Pose end = advance(draft.pose, shape)
+        cdef int distance = distance_home(&self.site.plot, end)
+        if distance == NO_WAY:
+            return False
+        if distance > 3 * APPROACH and crosses_approach(self, shape, draft.pose):
+            return False
+        return not flags & CHAIN_FLAG or draft.topped or lift_fits(self, draft, piece, end)
+
+    cdef bint allows(self, const Draft* draft, int piece, int flags) noexcept nogil:
+        """The rules of the plot, the quotas and the style."""
+        cdef const PieceShape* shape = &self.shapes[piece]
+        cdef const Limits* limits = &self.limits
+        cdef bint chain = flags & CHAIN_FLAG != 0
+        cdef int i, quotas = self.quotas_of[piece], top = draft.pose.z + shape.dz
+        if (not shape.traits & OFFERED or draft.n_added >= limits.max_pieces
+                or not has_room(&self.site.plot, shape, draft.pose)):
+            return False
+        for i in range(MAX_QUOTAS if quotas else 0):
+            if quotas >> i & 1 and draft.counts[i] >= self.at_most[i]:
+                return False
+        if piece == BLOCK_BRAKES and draft.chain:
+            return False
+        if not limits.tidy:
+            return True
+
+        if shape.traits & HELIX and draft.n_helices_running >= limits.max_helices_running:
+            return False
+        if piece == BLOCK_BRAKES and (draft.since_block < BLOCK_LENGTH
+                                      or draft.coast.speed_squared > 64 or not draft.topped):
+            return False  # any faster, and a train that had waited here would ride differently
+        # A lift is an unbroken straight climb whose chain runs over its top.
+        if draft.chain and self.shapes[draft.piece].traits & UP and not crests(self, draft.piece):
+            if not chain:
+                return False
+        elif chain:
+            if draft.chain or draft.n_lifts >= limits.max_lifts:
+                return False
+            if draft.topped and draft.coast.speed_squared > 49:
+                return False
+        elif not draft.topped and draft.since_lift >= limits.max_before_lift:
+            return False
+        if not chain:
+            return draft.topped or piece != BRAKES
+        if shape.turn or not shape.traits & CHAIN_ALLOWED or not shape.traits & UP:
+            return False
+        if not crests(self, piece):
+            return top < limits.lift_top + 1
+        return (draft.topped or top >= limits.lift_top
+                or draft.n_lifts + (not draft.chain) < limits.max_lifts)
+
+    cdef bint extend(self, Draft* draft, const Grid* grid, const Cell* cells, int piece,
+                     int flags) noexcept nogil:
+        """Adds a piece. If it collides or the train cannot take it, the draft is spoilt."""
+        cdef float lateral_g = max(self.limits.max_lateral_g, draft.coast.lateral_g)
+        if not keeps_to_figure(self, draft, grid, cells, piece):
+            return False
+        if (collision(grid, cells, &self.shapes[piece], draft.pose) != NO_CELL
+                or self.estimator.ride(&draft.coast, piece, flags, draft.pose.z)
+                < self.limits.min_speed or draft.coast.lateral_g > lateral_g):
+            return False
+        count_neighbours(&draft.proximity, grid, cells, self.shapes, piece, draft.pose)
+        self.record(draft, piece, flags)
+        return True
+
+    cdef void record(self, Draft* draft, int piece, int flags) noexcept nogil:
+        """The book-keeping for a piece, apart from the ride and the neighbours."""
+        cdef const PieceShape* shape = &self.shapes[piece]
+        cdef int i, quotas = self.quotas_of[piece], height = draft.pose.z - self.site.plot.ground
+        cdef bint chain = flags & CHAIN_FLAG != 0
+        for i in range(MAX_QUOTAS if quotas else 0):
+            if quotas >> i & 1 and draft.counts[i] < 255:
+                draft.counts[i] += 1
+        draft.cost += piece_cost(shape, height, self.estimator.catalogue.support_price)
+        draft.proximity.on_ground += height + shape.facing[0].blocks[0].low == 0
+        draft.pose = advance(draft.pose, shape)
+        draft.n_lifts += chain and not draft.chain
+        if chain and crests(self, piece) and draft.pose.z >= self.limits.lift_top:
+            draft.topped = True
+        draft.n_added += 1
+        draft.since_lift = 0 if chain else draft.since_lift + 1
+        draft.since_block = 0 if chain or piece == BLOCK_BRAKES else draft.since_block + 1
+        draft.n_helices_running = draft.n_helices_running + 1 if shape.traits & HELIX else 0
+        draft.n_figured += piece == self.figure[draft.n_figured]
+        draft.piece, draft.chain = piece, chain
+
+    cdef int unmet_quota(self, const Draft* draft) noexcept nogil:
+        """The first quota that wants more pieces, or -1."""
+        cdef int i
+        for i in range(MAX_QUOTAS if self.wanted else 0):
+            if draft.counts[i] < self.at_least[i]:
+                return i
+        return -1
+
+    cdef float promise(self, const Draft* draft) noexcept nogil:
+        """How good a coaster an open track is on course for, in hundredths of excitement."""
+        cdef const Limits* limits = &self.limits
+        cdef const Tastes* tastes = &self.tastes
+        cdef const Coast* coast = &draft.coast
+        cdef int i, distance = distance_home(&self.site.plot, draft.pose)
+
+        # 1. How many more tiles of track the tightest budget allows.
+        cdef float head = head_of(coast) + draft.pose.z - self.site.goal.z
+        cdef float to_go = min(TILES_PER_PIECE * (limits.max_pieces - draft.n_added),
+                               limits.max_tiles - coast.tiles)
+        to_go = min(to_go, (limits.max_cost - draft.cost) * (coast.tiles + 10) / draft.cost)
+        if draft.topped and draft.n_lifts >= limits.max_lifts:
+            to_go = min(to_go, head / FRICTION)
+        if (distance > 3 * to_go + 8 or coast.tiles + distance > limits.max_tiles
+                or draft.cost > limits.max_cost):
+            return -INFINITY
+        cdef float share_left = to_go / (to_go + coast.tiles + 1) if to_go > 0 else 0
+
+        # 2. The ratings so far, keeping back intensity and nausea for the track to come.
+        cdef Ratings ratings = final_ratings(
+            &self.estimator.rating, &coast.measures,
+            raw_ratings(&self.estimator.rating, &coast.measures, &draft.proximity,
+                        self.estimator.n_cars), limits.n_halvings)
+        if ratings.intensity > limits.max_intensity + 40 or ratings.nausea > limits.max_nausea:
+            return -INFINITY
+        cdef float kept = tastes.reserve * share_left
+        cdef float value = self.merit(draft, ratings) - tastes.excess * (
+            max(0, ratings.intensity + kept * (limits.max_intensity - (400 >> limits.n_halvings))
+                - limits.max_intensity)
+            + max(0, ratings.nausea + kept * (limits.max_nausea - (250 >> limits.n_halvings))
+                  - limits.max_nausea))
+        value *= 1 << limits.n_halvings
+        value -= SHORTFALL_PENALTY * count_shortfalls(&self.estimator.rating, &coast.measures)
+
+        # 3. What it takes to finish: energy, the required pieces, and a way home.
+        if draft.topped:
+            value += tastes.head * head * share_left + tastes.figure * draft.n_figured
+            if limits.min_tiles:
+                value += min(coast.tiles + head / FRICTION, <float>1.3 * limits.min_tiles)
+                value += min(coast.tiles, limits.min_tiles) / 2
+            for i in range(MAX_QUOTAS if self.wanted else 0):
+                value += QUOTA_BONUS * min(draft.counts[i], self.at_least[i])
+            i = self.unmet_quota(draft)
+            if i >= 0:
+                value -= QUOTA_BONUS / 6 * (1 - share_left) * self.detour[i][draft.pose.joint]
+        return value - tastes.homing * max(0, distance - <float>0.5 * to_go)
+
+    cdef bint ride_home(self, Draft* draft, Ratings* ratings) noexcept nogil:
+        """Takes a draft that has reached the goal on into the station, and rates the lap."""
+        cdef int i, piece
+        if draft.chain and (self.limits.tidy or self.site.standing.pieces[0] == BLOCK_BRAKES):
+            return False
+        if self.limits.tidy and draft.since_block < BLOCK_LENGTH and self.needs_blocks:
+            return False
+        for i in range(self.site.standing.n_pieces):
+            piece = self.site.standing.pieces[i]
+            if i > self.station and not self.shapes[piece].traits & STATION:
+                break
+            if self.estimator.ride(&draft.coast, piece, self.site.standing.flags[i],
+                                   self.site.standing.poses[i].z) < min(self.limits.min_speed, 1):
+                return False
+        ratings[0] = rate(&self.estimator.rating, &draft.coast.measures, &draft.proximity,
+                          self.estimator.n_cars)
+        return True
+
+    cdef float overshoot(self, const Draft* draft, Ratings ratings) noexcept nogil:
+        """How far a lap is from meeting the limits, on the scale of a rating; 0 if it does."""
+        cdef const Limits* limits = &self.limits
+        cdef float total = (
+            max(0, ratings.intensity - limits.max_intensity)
+            + max(0, ratings.nausea - limits.max_nausea)
+            + 3 * max(0, draft.coast.tiles - limits.max_tiles, limits.min_tiles - draft.coast.tiles)
+            + max(0, draft.cost - limits.max_cost) / 200)
+        cdef int i = count_shortfalls(&self.estimator.rating, &draft.coast.measures)
+        total += SHORTFALL_PENALTY * max(0, i - limits.max_halvings)
+        for i in range(MAX_QUOTAS if self.wanted else 0):
+            total += QUOTA_BONUS * max(0, self.at_least[i] - draft.counts[i])
+        return total
+
+    cdef float merit(self, const Draft* draft, Ratings ratings) noexcept nogil:
+        cdef const Measures* measures = &draft.coast.measures
+        cdef int drop = measures.highest_drop
+        if measures.dropping:
+            drop = max(drop, measures.drop_top - draft.pose.z)
+        cdef int n_lone_loops = 0
+        if not draft.proximity.loop_through_loop:
+            n_lone_loops = max(0, measures.n_inversions - 1)
+        return (ratings.excitement - self.tastes.intensity * ratings.intensity
+                + self.tastes.big_drop * drop - self.tastes.lone_loop * n_lone_loops)
+
+
+cdef inline bint crests(Plan plan, int piece) noexcept nogil:
+    return plan.shapes[piece].traits & ENDS_LEVEL != 0
+
+
+cdef inline bint crosses_approach(Plan plan, const PieceShape* shape, Pose pose) noexcept nogil:
+    """The goal faces -x, so the way in lies on the tiles at greater x."""
+    cdef int i, x
+    if pose.z + shape.lowest >= plan.site.goal.z + 3 or pose.z + shape.highest <= plan.site.goal.z:
+        return False
+    for i in range(shape.n_blocks):
+        x = pose.x + shape.facing[pose.direction].blocks[i].x - plan.site.goal.x
+        if (1 <= x <= APPROACH
+                and pose.y + shape.facing[pose.direction].blocks[i].y == plan.site.goal.y):
+            return True
+    return False
+
+
+cdef inline bint lift_fits(Plan plan, const Draft* draft, int piece, Pose end) noexcept nogil:
+    """Whether the last lift that a plan allows can go straight on to its top, and off it."""
+    cdef const PieceShape* shape = &plan.shapes[piece]
+    if crests(plan, piece) or draft.n_lifts + (not draft.chain) < plan.limits.max_lifts:
+        return True
+    cdef int n_tiles = max(0, (plan.limits.lift_top - end.z) // 2)
+    end.x += n_tiles * shape.facing[end.direction].dx
+    end.y += n_tiles * shape.facing[end.direction].dy
+    end.z += n_tiles * 2
+    return distance_home(&plan.site.plot, end) != NO_WAY
+
+
+cdef inline bint keeps_to_figure(Plan plan, const Draft* draft, const Grid* grid, const Cell* cells,
+                                 int piece) noexcept nogil:
+    """A figure is begun only where it fits, and then seen through. No other loop comes first."""
+    cdef const PieceShape* shape
+    cdef Pose pose = draft.pose
+    cdef int i = 0, due = plan.figure[draft.n_figured]
+    if due == NO_PIECE or draft.n_figured:
+        return due == NO_PIECE or due == piece
+    if piece != due:
+        return not plan.shapes[piece].traits & INVERSION
+    while plan.figure[i] != NO_PIECE:
+        shape = &plan.shapes[plan.figure[i]]
+        if (not has_room(&plan.site.plot, shape, pose)
+                or collision(grid, cells, shape, pose) != NO_CELL):
+            return False
+        pose = advance(pose, shape)
+        i += 1
+    return distance_home(&plan.site.plot, pose) != NO_WAY
+
+
+cdef void find_detours(Plan plan, int quota) noexcept:
+    cdef uint8_t* detour = plan.detour[quota]
+    cdef const PieceShape* shape
+    cdef int piece, _
+    memset(detour, 6, MAX_JOINTS)
+    for _ in range(6 if plan.at_least[quota] else 0):
+        for piece in range(N_PIECES):
+            shape = &plan.shapes[piece]
+            if shape.traits & OFFERED:
+                detour[shape.start_joint] = min(
+                    detour[shape.start_joint],
+                    0 if plan.quotas_of[piece] >> quota & 1 else detour[shape.end_joint] + 1)

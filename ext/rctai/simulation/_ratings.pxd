@@ -1,0 +1,58 @@
+# Excitement, intensity and nausea from what a test run measured, on bare flat land.
+#
+# Speeds are in 65536ths of 2.25 mph, lengths in 65536ths of a metre, heights in steps, and G forces
+# and ratings in hundredths. A search may fill Measures with estimates and rate half a track.
+
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t
+
+from rctai.track._geometry cimport Proximity
+
+cdef enum:  # kinds of turn
+    FLAT_TURN
+    BANKED_TURN
+    SLOPED_TURN
+
+
+cdef struct Measures:
+    # The caller keeps these up to date...
+    int32_t top_speed, average_speed
+    int32_t seconds  # the game's, of 32 ticks, spent moving
+    int32_t length, first_length  # in all, and as far as the first stop
+    int32_t air_ticks
+    int16_t max_vertical_g, min_vertical_g, max_lateral_g
+    # ...and enter_piece() the rest.
+    int32_t splash_speed  # the fastest entry into a water splash
+    int16_t highest_drop
+    int16_t drop_top  # where the open drop began
+    uint8_t dropping, n_drops, n_inversions, n_helices
+    uint8_t turn_side, turn_kind, turn_length  # the open turn; its side is a trait, or 0
+    uint8_t turns[3][4]  # by kind, then by length: 1, 2, 3 and (sloped only) more pieces
+
+
+cdef struct Ratings:
+    int32_t excitement, intensity, nausea
+
+
+cdef struct RatingRules:  # one ride type with one train; each Ratings but the base holds weights
+    Ratings base
+    Ratings length, cars, top_speed, average_speed, duration, g_forces, turns, drops, proximity
+    Ratings lateral_penalty
+    Ratings train  # in 128ths
+    int32_t max_metres, max_seconds  # that earn anything
+    int32_t needed_drop, needed_speed, needed_min_g, needed_length, needed_drops
+
+
+cdef RatingRules rating_rules(rules, train) except *
+
+cdef void start_measures(Measures* measures) noexcept nogil
+cdef void enter_piece(Measures* measures, uint32_t traits, int piece, int z,
+                      int32_t velocity) noexcept nogil
+
+# rate() is final_ratings(raw_ratings(...), count_shortfalls(...)).
+cdef Ratings raw_ratings(const RatingRules* rules, const Measures* measures,
+                         const Proximity* proximity, int n_cars) noexcept nogil
+cdef int count_shortfalls(const RatingRules* rules, const Measures* measures) noexcept nogil
+cdef Ratings final_ratings(const RatingRules* rules, const Measures* measures, Ratings raw,
+                           int n_shortfalls) noexcept nogil
+cdef Ratings rate(const RatingRules* rules, const Measures* measures, const Proximity* proximity,
+                  int n_cars) noexcept nogil

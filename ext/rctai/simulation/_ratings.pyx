@@ -1,0 +1,260 @@
+"""The game's rating formula. Weights are in 65536ths, and each product is rounded down alone."""
+
+from libc.stdint cimport int64_t
+from libc.string cimport memset
+
+from rctai.track._geometry cimport (
+    DOWN,
+    HELIX,
+    INVERSION,
+    TURN_BANKED,
+    TURN_LEFT,
+    TURN_RIGHT,
+    TURN_SLOPED,
+    WATER_SPLASH,
+)
+
+cdef enum:
+    SPLASH_SPEED = 11 << 16  # any slower and the splash does not count
+    HARSH_LATERAL_G = 280
+    BRUTAL_LATERAL_G = 310
+    EXCITING_AIR_TICKS = 200  # any more add only nausea
+    N_REQUIREMENTS = 5
+
+cdef int32_t[5] TOO_INTENSE = [1000, 1100, 1200, 1320, 1450]  # each costs a quarter of the fun
+
+
+cdef Ratings triple(numbers) except *:
+    *_, excitement, intensity, nausea = numbers
+    return Ratings(excitement, intensity, nausea)
+
+
+cdef RatingRules rating_rules(rules, train) except *:
+    """Flattens a rides.Rules and a rides.Train."""
+    cdef RatingRules flat
+    modifiers = rules.rating_modifiers
+    flat.base = triple(rules.rating_base)
+    flat.train = triple(train.rating_multipliers)
+    flat.length = triple(modifiers["bonus_length"])
+    flat.cars = triple(modifiers["bonus_train_length"])
+    flat.top_speed = triple(modifiers["bonus_max_speed"])
+    flat.average_speed = triple(modifiers["bonus_average_speed"])
+    flat.duration = triple(modifiers["bonus_duration"])
+    flat.g_forces = triple(modifiers["bonus_gforces"])
+    flat.turns = triple(modifiers["bonus_turns"])
+    flat.drops = triple(modifiers["bonus_drops"])
+    flat.proximity = triple(modifiers["bonus_proximity"])
+    flat.lateral_penalty = triple(modifiers["penalty_lateral_gs"])
+    flat.max_metres = modifiers["bonus_length"][0]
+    flat.max_seconds = modifiers["bonus_duration"][0]
+    flat.needed_drop = modifiers["requirement_drop_height"][0]
+    flat.needed_speed = modifiers["requirement_max_speed"][0]
+    flat.needed_min_g = modifiers["requirement_negative_gs"][0]
+    flat.needed_length = modifiers["requirement_length"][0]
+    flat.needed_drops = modifiers["requirement_num_drops"][0]
+    return flat
+
+
+cdef void start_measures(Measures* measures) noexcept nogil:
+    memset(measures, 0, sizeof(Measures))
+    measures.max_vertical_g = measures.min_vertical_g = 100
+
+
+cdef inline void tally(uint8_t* count, int most) noexcept nogil:
+    count[0] += count[0] < most
+
+
+cdef void enter_piece(Measures* measures, uint32_t traits, int piece, int z,
+                      int32_t velocity) noexcept nogil:
+    """Counts the piece that the front car has reached, going forwards.
+
+    `z` is the car's height just inside the piece, rounded down: one step under the joint if that
+    slopes downwards. A turn or a drop counts in full only once the piece after it is entered.
+    """
+    cdef int size
+    if measures.turn_side & traits:
+        tally(&measures.turn_length, 4)
+    elif measures.turn_side:  # GLITCH: the piece that ends a turn cannot begin the next
+        size = min(measures.turn_length, 4 if measures.turn_kind == SLOPED_TURN else 3)
+        tally(&measures.turns[measures.turn_kind][size - 1], 7 if size == 2 or size == 3 else 31)
+        measures.turn_side = 0
+    elif traits & (TURN_LEFT | TURN_RIGHT):
+        measures.turn_side = traits & (TURN_LEFT | TURN_RIGHT)
+        measures.turn_length = 1
+        measures.turn_kind = (BANKED_TURN if traits & TURN_BANKED
+                              else SLOPED_TURN if traits & TURN_SLOPED else FLAT_TURN)
+
+    if measures.dropping:
+        if not traits & DOWN:
+            measures.dropping = False
+            measures.highest_drop = max(measures.highest_drop, measures.drop_top - z)
+    elif traits & DOWN:
+        measures.dropping = True
+        measures.drop_top = z
+        tally(&measures.n_drops, 255)
+
+    if traits & INVERSION:
+        tally(&measures.n_inversions, 255)
+    if traits & HELIX:
+        tally(&measures.n_helices, 255)
+    if piece == WATER_SPLASH:
+        measures.splash_speed = max(measures.splash_speed, velocity)
+
+
+cdef inline int32_t scaled(int64_t value, int64_t weight) noexcept nogil:
+    return value * weight >> 16
+
+
+cdef inline void add(Ratings* total, int32_t value, int32_t excitement, int32_t intensity,
+                     int32_t nausea) noexcept nogil:
+    total.excitement += scaled(value, excitement)
+    total.intensity += scaled(value, intensity)
+    total.nausea += scaled(value, nausea)
+
+
+cdef inline void add_value(Ratings* total, int32_t value, Ratings weights) noexcept nogil:
+    add(total, value, weights.excitement, weights.intensity, weights.nausea)
+
+
+cdef inline void add_score(Ratings* total, Ratings score, Ratings weights) noexcept nogil:
+    total.excitement += scaled(score.excitement, weights.excitement)
+    total.intensity += scaled(score.intensity, weights.intensity)
+    total.nausea += scaled(score.nausea, weights.nausea)
+
+
+cdef inline Ratings g_score(const Measures* measures) noexcept nogil:
+    cdef Ratings score = Ratings(0, 0, 0)
+    add(&score, measures.max_vertical_g, 5242, 52428, 17039)
+    add(&score, min(max(-measures.min_vertical_g, 0), 250), 15728, 0, 0)
+    add(&score, 100 - measures.min_vertical_g, 0, 52428, 14563)
+    add(&score, min(measures.max_lateral_g, 150), 26214, 0, 0)
+    add(&score, measures.max_lateral_g, 0, 65536, 21845)
+    return score
+
+
+cdef inline Ratings drop_score(const Measures* measures) noexcept nogil:
+    cdef Ratings score = Ratings(0, 0, 0)
+    add(&score, min(measures.n_drops, 9), 728177, 0, 0)
+    add(&score, measures.n_drops, 0, 928426, 655360)
+    add(&score, 2 * measures.highest_drop, 16000, 32000, 10240)
+    return score
+
+
+cdef inline Ratings turn_score(const Measures* measures) noexcept nogil:
+    cdef Ratings score = Ratings(0, 0, 0)
+    cdef const uint8_t* flat = measures.turns[<int>FLAT_TURN]
+    cdef const uint8_t* banked = measures.turns[<int>BANKED_TURN]
+    cdef const uint8_t* sloped = measures.turns[<int>SLOPED_TURN]
+    if measures.splash_speed >= SPLASH_SPEED:
+        score = Ratings(50, 30, 20)
+    add(&score, flat[0], 63421, 21140, 42281)
+    add(&score, flat[1], 196608, 49152, 204800)
+    add(&score, flat[2], 163840, 81920, 327680)
+    add(&score, banked[0], 73992, 21140, 48623)
+    add(&score, banked[1], 245760, 49152, 204800)
+    add(&score, banked[2], 245760, 81920, 327680)
+    add(&score, min(sloped[0], 7), 187245, 0, 0)
+    add(&score, min(sloped[1], 6), 240298, 0, 0)
+    add(&score, min(sloped[2], 6), 273066, 0, 0)
+    add(&score, min(sloped[3], 4), 491520, 0, 0)
+    add(&score, min(sloped[3], 8), 0, 0, 491520)
+    add(&score, min(measures.n_inversions, 6), 1747626, 0, 0)
+    add(&score, measures.n_inversions, 0, 3276800, 1419946)
+    add(&score, min(measures.n_helices, 9), 254862, 0, 0)
+    add(&score, min(measures.n_helices, 11), 0, 148945, 0)
+    add(&score, min(max(measures.n_helices - 5, 0), 10), 0, 0, 1310720)
+    return score
+
+
+cdef inline int32_t proximity_score(const Proximity* counts) noexcept nogil:
+    cdef int32_t score = 50 + scaled(min(counts.on_ground, 70), 112347) + 6 * min(counts.close, 5)
+    if counts.touching:
+        score += scaled(min(counts.touching + 10, 15), 218453)
+    if counts.through_loop:
+        score += 20 * min(counts.through_loop + 4, 6)
+    if counts.under_loop:
+        score += 10 * min(counts.under_loop + 4, 6)
+    return (score + 55 * (counts.touching_station > 0) + 25 * (counts.close_to_station > 0)
+            + 100 * (counts.loop_through_loop > 0))
+
+
+cdef Ratings raw_ratings(const RatingRules* rules, const Measures* measures,
+                         const Proximity* proximity, int n_cars) noexcept nogil:
+    """The base plus every bonus."""
+    cdef Ratings total = rules.base
+    add_value(&total, min(measures.length >> 16, rules.max_metres), rules.length)
+    add_value(&total, n_cars - 1, rules.cars)
+    add_value(&total, measures.top_speed >> 16, rules.top_speed)
+    add_value(&total, measures.average_speed >> 16, rules.average_speed)
+    add_value(&total, min(measures.seconds, rules.max_seconds), rules.duration)
+    add_value(&total, proximity_score(proximity), rules.proximity)
+    add_score(&total, g_score(measures), rules.g_forces)
+    add_score(&total, turn_score(measures), rules.turns)
+    add_score(&total, drop_score(measures), rules.drops)
+    return total
+
+
+cdef inline int shortfall_bits(const RatingRules* rules, const Measures* measures) noexcept nogil:
+    return ((measures.highest_drop < rules.needed_drop)
+            | (measures.top_speed < rules.needed_speed) << 1
+            | (measures.min_vertical_g >= rules.needed_min_g) << 2
+            | (measures.first_length < rules.needed_length) << 3
+            | (measures.n_drops < rules.needed_drops) << 4)
+
+
+cdef int count_shortfalls(const RatingRules* rules, const Measures* measures) noexcept nogil:
+    """How many of the five requirements the ride misses. Each halves all three ratings."""
+    cdef int bit, count = 0, bits = shortfall_bits(rules, measures)
+    for bit in range(N_REQUIREMENTS):
+        count += bits >> bit & 1
+    return count
+
+
+cdef Ratings final_ratings(const RatingRules* rules, const Measures* measures, Ratings raw,
+                           int n_shortfalls) noexcept nogil:
+    """Applies the halvings, the penalties, the train's multipliers and the air time."""
+    cdef Ratings total = Ratings(raw.excitement >> n_shortfalls, raw.intensity >> n_shortfalls,
+                                 raw.nausea >> n_shortfalls)
+    cdef int32_t bound
+    if measures.max_lateral_g > BRUTAL_LATERAL_G:
+        add_score(&total, Ratings(-(g_score(measures).excitement // 2), 1225, 600),
+                  rules.lateral_penalty)
+        total.excitement = max(total.excitement, 0)
+    elif measures.max_lateral_g > HARSH_LATERAL_G:
+        add_score(&total, Ratings(0, 375, 200), rules.lateral_penalty)
+    for bound in TOO_INTENSE:
+        if total.intensity >= bound:
+            total.excitement -= total.excitement >> 2
+    total.excitement += total.excitement * rules.train.excitement >> 7
+    total.intensity += total.intensity * rules.train.intensity >> 7
+    total.nausea += total.nausea * rules.train.nausea >> 7
+    total.excitement += min(measures.air_ticks, EXCITING_AIR_TICKS) >> 3
+    total.nausea += measures.air_ticks >> 4
+    return total
+
+
+cdef Ratings rate(const RatingRules* rules, const Measures* measures, const Proximity* proximity,
+                  int n_cars) noexcept nogil:
+    return final_ratings(rules, measures, raw_ratings(rules, measures, proximity, n_cars),
+                         count_shortfalls(rules, measures))
+
+
+def missed_requirements(rules, train, highest_drop, top_speed, min_vertical_g, first_length,
+                        n_drops):
+    """For each requirement, its threshold if the measure misses it, or else None."""
+    cdef Measures measures
+    measures.highest_drop, measures.top_speed = highest_drop, top_speed
+    measures.min_vertical_g, measures.first_length = min_vertical_g, first_length
+    measures.n_drops = n_drops
+    cdef RatingRules flat = rating_rules(rules, train)
+    cdef int bits = shortfall_bits(&flat, &measures)
+    needed = (flat.needed_drop, flat.needed_speed, flat.needed_min_g, flat.needed_length,
+              flat.needed_drops)
+    return [needed[bit] if bits >> bit & 1 else None for bit in range(N_REQUIREMENTS)]
+
+
+def rate_measures(rules, train, int n_cars, Measures measures, Proximity proximity):
+    """Rates measures from elsewhere, such as the game's own, given as dicts of every field."""
+    cdef RatingRules flat = rating_rules(rules, train)
+    cdef Ratings ratings = rate(&flat, &measures, &proximity, n_cars)
+    return ratings.excitement, ratings.intensity, ratings.nausea

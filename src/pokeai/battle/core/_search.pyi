@@ -1,0 +1,26 @@
+from typing import Any
+
+from pokeai.battle.core._position import Position
+
+DEPTH_LIMIT: int
+SINGLES_FLOOR: float
+DOUBLES_FLOOR: float
+
+class Tree:
+    n_nodes: int
+    n_entries: int
+    cut_short: bool
+    def __init__(
+        self,
+        position: Position,
+        weights: dict[str, Any],
+        model: dict[str, float],
+        roll_depth: int,
+        table_bytes: int,
+    ) -> None: ...
+    def rank(
+        self, depth: int, max_nodes: int, seconds: float
+    ) -> dict[int, tuple[float, int]] | None: ...
+    def play_out(self, seed: int, nodes_a_turn: int) -> tuple[int, int, list[int]]: ...
+    @property
+    def static_worth(self) -> float: ...

@@ -1,0 +1,1 @@
+"""A headless Game Boy Advance and its save files. Nothing here knows the game."""

@@ -1,0 +1,1 @@
+"""What the ROM says: its addresses, text, tables, maps and scripts."""

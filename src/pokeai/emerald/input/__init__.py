@@ -1,0 +1,1 @@
+"""Pressing buttons: scenes, menus, shops and battles. Nothing here decides what to do."""

@@ -1,0 +1,36 @@
+"""Buying at a Poké Mart's counter."""
+
+from pokeai.console.emulator import Button
+from pokeai.emerald.cartridge import addresses as at
+from pokeai.emerald.input.controls import TASK_DATA
+from pokeai.emerald.input.menus import Menus
+from pokeai.emerald.state.bag import read_money
+
+
+class Shop:
+    """Made once the clerk has been spoken to. Leave with `Menus.close`."""
+
+    def __init__(self, menus: Menus) -> None:
+        self._menus = menus
+        emulator = menus.emulator
+        menus.reach(at.SHOP_LIST_TASK, Button.A)
+        first, count = emulator.u32(at.SHOP_STOCK), emulator.u16(at.SHOP_STOCK + 4)
+        self.stock = [emulator.u16(first + 2 * i) for i in range(count)]
+
+    def buy(self, item: int, count: int) -> None:
+        """Buys `count`, or as many as the money allows."""
+        menus, emulator = self._menus, self._menus.emulator
+        count = min(count, 99, read_money(emulator) // menus.tables.item(item).price)
+        if count <= 0:
+            return
+        row = emulator.u32(at.SHOP_POINTER) + 0x2006
+        menus.steer(lambda: emulator.u16(row) + emulator.u16(row + 2), self.stock.index(item))
+        menus.confirm(at.SHOP_LIST_TASK)
+        menus.reach(at.SHOP_HOW_MANY_TASK)
+        task = menus.controls.task(at.SHOP_HOW_MANY_TASK)
+        assert task is not None
+        menus.steer(lambda: emulator.u16(task + TASK_DATA + 2), count, Button.UP)
+        menus.confirm(at.SHOP_HOW_MANY_TASK)
+        menus.reach(at.CONFIRM_TASK)
+        menus.confirm(at.CONFIRM_TASK)
+        menus.reach(at.SHOP_LIST_TASK)

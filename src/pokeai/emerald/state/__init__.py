@@ -1,0 +1,1 @@
+"""What RAM says now: the overworld, the Pokémon and the bag."""

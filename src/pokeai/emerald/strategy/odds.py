@@ -1,0 +1,83 @@
+"""The chance of beating trainers, from battles played out by the engine before the real one."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from pokeai import battle as engine
+from pokeai.emerald.cartridge.tables import Tables
+from pokeai.emerald.state.bag import ETHERS
+from pokeai.emerald.state.pokemon import Pokemon, create_pokemon
+from pokeai.emerald.strategy import roster
+from pokeai.emerald.strategy.tactics import battle_bag, weights_for
+from pokeai.emerald.strategy.translation import NOBODY, badge_numbers, translate_pokemon
+
+_GAMES, _NODES_A_TURN = 64, 300
+# Some teams are at their worst when they hit hard, and some when they set up: the worse counts.
+_MINDS = (engine.Opponent.of("trainer"), engine.Opponent(greedy=0.1, random=0.9))
+_PP_IN_AN_ETHER = 10
+_SPARE_PP = 1.15  # for misses, and for attacks that a foe's type makes useless
+
+
+class Odds:
+    def __init__(self, tables: Tables, seed: int) -> None:
+        self._tables, self._seed = tables, seed
+        self._play = lru_cache(64)(self._play_out)
+
+    def against(
+        self,
+        trainers: Sequence[int],
+        party: Sequence[Pokemon],
+        bag: Counter[int],
+        badges: Sequence[bool],
+    ) -> float:
+        """For all the trainers in a row, each with a share of the bag."""
+        carrier = roster.carrier_of(party)
+        team = tuple(sorted((p for p in party if p.can_fight), key=roster.might, reverse=True))
+        if not team:
+            return 0.0
+        n_hard = (len(trainers) + 1) // 2
+        share = Counter({item: -(-count // n_hard) for item, count in bag.items()})
+        items = tuple(battle_bag(carrier, share).items())
+        chance, turns = 1.0, 0.0
+        for trainer in trainers:
+            odds = self._play(trainer, team, items, tuple(badges))
+            chance *= odds.win
+            turns += odds.turns
+        if len(trainers) > 1:
+            pp = _PP_IN_AN_ETHER * sum(bag[item] for item in ETHERS) + sum(
+                left
+                for pokemon in team
+                if roster.is_fighter(pokemon, carrier)
+                for move, left in zip(pokemon.moves, pokemon.pp, strict=True)
+                if self._tables.move(move).power
+            )
+            chance *= min(1.0, pp / (_SPARE_PP * 0.7 * turns)) ** 3
+        return chance
+
+    def _play_out(
+        self,
+        trainer: int,
+        team: tuple[Pokemon, ...],
+        items: tuple[tuple[int, int], ...],
+        badges: tuple[bool, ...],
+    ) -> engine.Odds:
+        tables, facts = self._tables, self._tables.trainer(trainer)
+        if not facts.is_double:  # beside the carrier, even a helper draws fire and brings medicine
+            team = tuple(pokemon for pokemon in team if roster.is_fighter(pokemon, team[0]))
+        ours = [translate_pokemon(pokemon, tables) for pokemon in team]
+        theirs = [translate_pokemon(create_pokemon(foe, tables), tables) for foe in facts.team]
+        out = [engine.Active(i) for i in range(1 + facts.is_double)]
+        if len(ours) < len(out):
+            ours.append(NOBODY)
+        battle = engine.Battle.start(
+            engine.Side(ours, out, bag=dict(items), badges=badge_numbers(badges)),
+            engine.Side(theirs, out, bag=Counter(facts.items)),
+        )
+        weights, games = weights_for(team, len(theirs)), _GAMES // len(out)
+        return min(
+            engine.estimate_odds(
+                battle, games, seed=self._seed, opponent=mind, weights=weights, nodes=_NODES_A_TURN
+            )
+            for mind in _MINDS
+        )

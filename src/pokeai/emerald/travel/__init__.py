@@ -1,0 +1,1 @@
+"""Getting about Hoenn: the ground, the routes over it, and walking them."""

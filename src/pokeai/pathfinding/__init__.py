@@ -1,0 +1,1 @@
+"""Cheapest paths over tiles, by A*."""

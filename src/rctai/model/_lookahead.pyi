@@ -1,0 +1,9 @@
+from collections.abc import Iterable
+
+from rctai.simulation._ride import Simulator
+from rctai.track._geometry import Layout
+
+def leads_on(layout: Layout, piece: int, ground: int, top: int) -> bool: ...
+def ride_ahead(
+    simulator: Simulator, layout: Layout, ahead: Iterable[tuple[int, int]]
+) -> tuple[int | None, float]: ...

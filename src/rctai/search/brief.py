@@ -1,0 +1,136 @@
+"""What a player asks of a coaster."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+
+from rctai.errors import BriefError
+from rctai.pieces import PIECES, piece
+from rctai.rides import TILE_SPACING, WOODEN, Train, rules_of
+from rctai.search.styles import MAX_INTENSITY, STYLES
+from rctai.simulation import METRES_PER_STEP
+
+METRES_PER_TILE = TILE_SPACING / 65536
+MAX_TRAINS, MAX_REQUIRED, MAX_EFFORT, MAX_BEAM_WIDTH = 6, 8, 3600, 2048
+# The limits that a player can relax, in the order that a failed search tries doing without them.
+LIMITS = (
+    "require", "trains", "min_length", "max_length", "max_cost", "size", "max_height",
+    "max_nausea", "max_intensity", "forbid", "train",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Brief:
+    """Limits and wishes for a wooden coaster. Every limit holds whichever way the design faces."""
+
+    style: str = "classic"
+    size: tuple[int, int] | None = None  # tiles, doors included, either way round
+    max_height: float | None = None  # metres from the ground to the highest rails
+    max_cost: float | None = None  # pounds, on flat land
+    max_intensity: float | None = None  # the style's own cap if None; always under 10
+    max_nausea: float | None = None
+    min_length: float | None = None  # metres
+    max_length: float | None = None
+    train: str | None = None  # a model's code, such as MFT or PTCT1
+    trains: int | None = None  # two if None, or one where the plot has no room for more
+    require: Sequence[str] = ()  # piece names; repeat a name to ask for more of it
+    forbid: Sequence[str] = ()
+    effort: float = 0.0  # about this many seconds of extra search for each coaster
+    beam_width: int = 56
+    temperature: float = 1.0  # more gives more varied coasters, and less gives more likely ones
+
+    def __post_init__(self) -> None:
+        self._set("style", str(self.style).lower())
+        if self.style not in STYLES:
+            raise BriefError(f"there is no style {self.style!r}; choose from {', '.join(STYLES)}")
+        if self.size is not None:
+            self._set("size", _parse_size(self.size))
+        for field in fields(self):
+            if field.name.startswith(("max_", "min_")) and getattr(self, field.name) is not None:
+                self._check_number(field.name, 0.01, math.inf)
+        self._check_number("effort", 0, MAX_EFFORT)
+        self._check_number("temperature", 0, 10)
+        self._check_number("beam_width", 1, MAX_BEAM_WIDTH, int)
+        if self.trains is not None:
+            self._check_number("trains", 1, MAX_TRAINS, int)
+        if self.train is not None:
+            self._set("train", self.train_model.code)
+        if self.min_length and self.max_length and self.min_length > self.max_length:
+            raise BriefError("min_length is more than max_length")
+        self._set("require", _wooden_names(self.require))
+        self._set("forbid", _wooden_names(self.forbid))
+        self._check_pieces()
+
+    @property
+    def train_model(self) -> Train:
+        return rules_of(WOODEN).train(self.train or STYLES[self.style].train)
+
+    @property
+    def intensity_cap(self) -> float:
+        return min(self.max_intensity or STYLES[self.style].max_intensity, MAX_INTENSITY)
+
+    @property
+    def caps_intensity(self) -> bool:
+        """Whether the player, or their choice of style, has set a cap on intensity."""
+        return self.max_intensity is not None or self.intensity_cap < MAX_INTENSITY
+
+    @property
+    def nausea_cap(self) -> float:
+        return min(self.max_nausea or STYLES[self.style].max_nausea, 99)
+
+    @property
+    def max_steps(self) -> int:
+        """The greatest height of the rails above the ground."""
+        rules = rules_of(WOODEN)
+        most = rules.max_height - rules.clearance
+        return int(min(most, (self.max_height or math.inf) / METRES_PER_STEP))
+
+    def stated_limits(self) -> list[str]:
+        """The names of the limits that the player has set."""
+        return [name for name in LIMITS if getattr(self, name)]
+
+    def _set(self, name: str, value: object) -> None:
+        object.__setattr__(self, name, value)
+
+    def _check_number(self, name: str, low: float, high: float, kind: type = float) -> None:
+        value = getattr(self, name)
+        try:
+            fits = math.isfinite(value) and low <= value <= high and kind(value) == value
+        except (TypeError, OverflowError):
+            fits = False
+        if not fits:
+            span = "above 0" if high == math.inf else f"from {low} to {high}"
+            raise BriefError(f"{name} is a {'whole ' * (kind is int)}number {span}, not {value!r}")
+        self._set(name, kind(value))
+
+    def _check_pieces(self) -> None:
+        if clash := sorted(set(self.require) & set(self.forbid)):
+            raise BriefError(f"{clash[0]} is both required and forbidden")
+        if len(self.require) > 4 * MAX_REQUIRED or len(set(self.require)) > MAX_REQUIRED:
+            most = f"{4 * MAX_REQUIRED} pieces of {MAX_REQUIRED} kinds"
+            raise BriefError(f"require takes at most {most}")
+        if station := [name for name in self.forbid if "is_station" in piece(name).traits]:
+            raise BriefError(f"forbid cannot hold {station[0]}: every coaster has a station")
+        if "block_brakes" in self.forbid and (self.trains or 1) > 1:
+            raise BriefError("forbid holds block_brakes, which several trains need")
+        if self.require.count("on_ride_photo") > 1:
+            raise BriefError("require holds on_ride_photo twice, and a ride may have one")
+
+
+def _parse_size(size: object) -> tuple[int, int]:
+    text = "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)
+    found = re.fullmatch(r"\s*([0-9]{1,4})\s*[x\u00d7,*]\s*([0-9]{1,4})\s*", text, re.IGNORECASE)
+    if not found or 0 in (sides := (int(found[1]), int(found[2]))):
+        raise BriefError(f"size is two numbers of tiles, such as 20x12, not {size!r}")
+    return sides
+
+
+def _wooden_names(names: Iterable[str] | str) -> tuple[str, ...]:
+    if isinstance(names, str):
+        names = filter(str.strip, names.split(","))
+    ids = sorted(piece(name).id for name in names)
+    for number in ids:
+        if number not in rules_of(WOODEN).pieces:
+            raise BriefError(f"{PIECES[number].name} is not a piece of the {WOODEN.title}")
+    return tuple(PIECES[number].name for number in ids)

@@ -1,0 +1,1 @@
+"""The Cython cores of the search: the site, the estimate, the beam and the annealer."""

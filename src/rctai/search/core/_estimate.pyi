@@ -1,0 +1,11 @@
+from typing import final
+
+from rctai.rides import Rules, Train
+from rctai.track._geometry import Catalogue
+
+@final
+class Estimator:
+    def __new__(
+        cls, catalogue: Catalogue, rules: Rules, train: Train, n_cars: int, lift_speed: int
+    ) -> Estimator: ...
+    def lengths(self) -> list[float]: ...

@@ -1,0 +1,21 @@
+from collections.abc import Sequence
+from typing import final
+
+from rctai.model._lstm import Network
+from rctai.search.core._estimate import Estimator
+from rctai.search.core._site import Site
+from rctai.search.plans import Limits, Quota
+from rctai.search.styles import Tastes
+
+@final
+class Plan:
+    def __new__(
+        cls,
+        site: Site,
+        estimator: Estimator,
+        network: Network,
+        limits: Limits,
+        tastes: Tastes,
+        quotas: Sequence[Quota],
+        figure: Sequence[int] = (),
+    ) -> Plan: ...

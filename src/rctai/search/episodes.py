@@ -1,0 +1,64 @@
+"""The game that the Gymnasium environment and `tune` both play."""
+
+from typing import NamedTuple
+
+from rctai.errors import RctaiError
+from rctai.model.model import Model
+from rctai.pieces import Element
+from rctai.search.core._episode import Episode
+from rctai.search.plans import LIFT_SPEED, RULES, estimator
+from rctai.search.survey import Survey, site_of
+from rctai.simulation import Ratings, simulator
+from rctai.track._geometry import PIECE_LIMIT
+from rctai.track.stations import USUAL_PLATFORM
+
+PLOT = (48, 36)  # tiles along the station and across it
+MAX_PIECES = 200
+SIDES = range(12, 101)
+STATION_HEIGHT = 4  # steps
+
+
+class Win(NamedTuple):
+    """A circuit that closed and that the train got round."""
+
+    reward: float
+    ratings: Ratings
+    elements: list[Element]
+
+
+def new_episode(
+    model: Model, size: tuple[int, int] = PLOT, max_pieces: int = MAX_PIECES
+) -> Episode:
+    """A station in the middle of an empty plot, with the game's default train."""
+    length, width = size
+    if length not in SIDES or width not in SIDES:
+        raise RctaiError(f"a plot is {SIDES[0]} to {SIDES[-1]} tiles a side, not {length}x{width}")
+    if not USUAL_PLATFORM < max_pieces <= PIECE_LIMIT:
+        raise RctaiError(f"max_pieces is from {USUAL_PLATFORM + 1} to {PIECE_LIMIT}")
+    x1, y1 = (length - USUAL_PLATFORM) // 2, width // 2
+    plot = Survey(
+        bounds=(x1 - length + 1, y1 - width + 1, x1, y1),
+        ground=-STATION_HEIGHT,
+        ceiling=RULES.max_height - RULES.clearance - STATION_HEIGHT,
+        n_brakes=0,
+        has_block=False,
+        platform=USUAL_PLATFORM,
+        door_side=1,
+    )
+    train = RULES.trains[0]
+    n_cars = RULES.cars_that_fit(train, USUAL_PLATFORM)
+    return Episode(
+        site_of(plot, (), has_doors=False),
+        estimator(train, n_cars),
+        simulator(RULES, train, n_cars, LIFT_SPEED),
+        model.network,
+        max_pieces,
+    )
+
+
+def sample(model: Model, n_games: int, seed: int = 0) -> list[Win]:
+    """Lets a model build without search, and returns the games that it won."""
+    return [
+        Win(reward, Ratings(*ratings), list(map(Element._make, pieces)))
+        for reward, ratings, pieces in new_episode(model).sample(n_games, seed)
+    ]

@@ -1,0 +1,109 @@
+"""Turns a brief into the limits, quotas and tastes that the search cores follow."""
+
+from collections import Counter
+from collections.abc import Collection
+from functools import cache
+from typing import NamedTuple
+
+from rctai.pieces import BLOCK_BRAKES, BRAKES, PHOTO, PIECES, piece
+from rctai.rides import WOODEN, Train, rules_of
+from rctai.search.brief import METRES_PER_TILE, Brief
+from rctai.search.core._estimate import Estimator
+from rctai.search.signoff import LENGTH_SPREAD, WAITING_LENGTH
+from rctai.search.styles import STYLES, Style, Tastes
+from rctai.track.stations import STATION_PIECES
+from rctai.track.track import catalogue_of
+
+RULES = rules_of(WOODEN)
+LIFT_SPEED = RULES.lift_speeds[0]
+LOOPS = frozenset(p.id for p in PIECES if "normal_to_inversion" in p.traits)
+HELICES = frozenset(p.id for p in PIECES if "helix" in p.traits)
+STEEP_CLIMBS = frozenset(p.id for p in PIECES if p.start.pitch != p.end.pitch == "up60")
+SPLASH = piece("watersplash").id
+FITTINGS = frozenset({BRAKES, BLOCK_BRAKES, PHOTO, *STATION_PIECES})
+UNLIMITED = 255  # pieces in a quota
+UNCAPPED = 9999  # hundredths of a rating
+
+Quota = tuple[Collection[int], int, int]  # pieces, at least, at most
+
+
+class Limits(NamedTuple):
+    """What a search may not go beyond. Ratings and G forces are in hundredths."""
+
+    max_pieces: int  # that the search adds
+    lift_top: int  # the height that the first lift must reach, in the track's own steps
+    max_lifts: int
+    max_intensity: int
+    max_nausea: int
+    min_tiles: float
+    max_tiles: float
+    max_cost: float  # tenths of a pound
+    max_helices_running: int
+    n_halvings: int = 0  # of all three ratings, for being too tame: how a low cap is met
+    max_halvings: int = 0
+    max_before_lift: int = 8  # pieces
+    min_speed: float = 1.7  # the estimate's margin against stalling, in units of 2.25 mph
+    max_lateral_g: float = 265  # the game adds 2 to the intensity above 280
+    tidy: bool = True  # False lifts the rules on lifts and the way in, for other people's track
+
+
+@cache
+def estimator(train: Train, n_cars: int, lift_speed: int = LIFT_SPEED) -> Estimator:
+    return Estimator(catalogue_of(RULES), RULES, train, n_cars, lift_speed)
+
+
+@cache
+def homeward_lengths(forbid: tuple[str, ...]) -> bytes:
+    """Each piece's length in tiles, or 0 if the way home should not count on it."""
+    unusable = {piece(name).id for name in forbid} | FITTINGS | LOOPS | HELICES | {SPLASH}
+    lengths = estimator(RULES.trains[0], RULES.trains[0].min_cars).lengths()
+    return bytes(0 if i in unusable else round(length) for i, length in enumerate(lengths))
+
+
+def limits_of(brief: Brief, lift_top: int) -> Limits:
+    """The brief's limits, each drawn in a little, since a search has only estimates."""
+    style = STYLES[brief.style]
+    min_tiles = (brief.min_length or 0) * (1 + LENGTH_SPREAD) / METRES_PER_TILE
+    max_length = (brief.max_length or 1e6) * (1 - LENGTH_SPREAD)
+    max_length -= WAITING_LENGTH * ((brief.trains or 0) > 2)
+    return Limits(
+        max_pieces=min(max(style.max_pieces, round(min_tiles / 1.3)), 1000),
+        lift_top=lift_top,
+        max_lifts=style.max_lifts,
+        max_intensity=int(brief.intensity_cap * 98.8),
+        max_nausea=int(brief.nausea_cap * 98.5),
+        min_tiles=min_tiles,
+        max_tiles=min(max_length / METRES_PER_TILE, 1e6),
+        max_cost=min((brief.max_cost or 1e8) * 10, 1e9),
+        max_helices_running=style.max_helices_running,
+    )
+
+
+def quotas_of(
+    brief: Brief, style: Style, n_block_brakes: int, standing: Collection[int]
+) -> list[Quota]:
+    """A style's ration of a kind of piece gives way to what is required or already stands."""
+    required = Counter(piece(name).id for name in brief.require)
+    required[BLOCK_BRAKES] = max(required[BLOCK_BRAKES], n_block_brakes)
+    present = required | Counter(standing)
+    rations = [
+        (LOOPS, style.max_loops),
+        (HELICES, style.max_helices),
+        ({SPLASH}, style.max_splashes),
+        (STEEP_CLIMBS, style.max_steep_climbs),
+        ({PHOTO}, 0),
+        ({BLOCK_BRAKES}, 0),
+        ({piece(name).id for name in brief.forbid}, 0),
+    ]
+    quotas: list[Quota] = [
+        (kind, 0, min(max(most, sum(present[p] for p in kind)), UNLIMITED))
+        for kind, most in rations
+    ]
+    if required[BLOCK_BRAKES] <= Counter(standing)[BLOCK_BRAKES]:
+        del required[BLOCK_BRAKES]
+    return quotas + [({p}, n, UNLIMITED) for p, n in required.items()]
+
+
+def warmed(tastes: Tastes, temperature: float) -> Tastes:
+    noise, opening_noise = tastes.noise * temperature, tastes.opening_noise * temperature
+    return tastes._replace(noise=noise, opening_noise=opening_noise)

@@ -1,0 +1,170 @@
+"""Explains a design: what it is, whether it can be built and ridden, and how it rates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
+
+from rctai.design import MAZE, Design, Door, Stats
+from rctai.errors import RctaiError
+from rctai.rides import RIDE_TYPES
+from rctai.simulation import Outcome, Ratings, Run, as_design, prove, simulate
+from rctai.simulation.requirements import Shortfall
+from rctai.track.stations import doors_by_platform, footprint, has_block_sections
+from rctai.track.track import Problem, Track
+
+ENTRANCE_HEIGHT, EXIT_HEIGHT = 7, 5  # steps
+SHUTTLE = 2  # the one operating mode of a wooden coaster that is not a circuit
+UNRIDEABLE = {"wrong_piece", "bad_join", "open_circuit", "no_station", "unknown_train", "shuttle"}
+
+
+@dataclass(frozen=True)
+class Report:
+    """For a ride type that is not modelled, `valid` is None and `stats` are the file's own."""
+
+    design: Design
+    stats: Stats
+    valid: bool | None = None
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # about a valid ride, in a busy park
+    run: Run | None = None
+
+    @property
+    def title(self) -> str:
+        number = self.design.ride_type
+        if number in RIDE_TYPES:
+            return RIDE_TYPES[number].title
+        return "Maze" if number == MAZE else f"Ride of type {number}"
+
+    @property
+    def ratings(self) -> Ratings | None:
+        """On bare flat land, if the train gets home."""
+        return self.run.ratings if self.run else None
+
+    @property
+    def shortfalls(self) -> tuple[Shortfall, ...]:
+        """The game's requirements that it misses. Each has halved its ratings."""
+        return self.run.shortfalls if self.run else ()
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `rctai inspect --json` prints."""
+        facts: dict[str, Any] = {
+            "ride_type": self.design.ride_type,
+            "ride_name": self.title,
+            "pieces": len(self.design.elements),
+        }
+        if self.valid is None:
+            return facts | {"saved": self.stats._asdict()}
+        facts |= {
+            "valid": self.valid,
+            "problems": [problem.message for problem in self.problems],
+            "problem_kinds": [problem.kind for problem in self.problems],
+            "warnings": self.warnings,
+            "shortfalls": list(map(str, self.shortfalls)),
+        }
+        if self.run and self.ratings:
+            measured = self.stats._asdict() | {"cost": self.run.cost}
+            return facts | {name: round(value, 2) for name, value in measured.items()}
+        return facts | dict.fromkeys(Ratings._fields)
+
+    def __str__(self) -> str:
+        design, stats = self.design, self.stats
+        size = f"{len(design.maze)} tiles" if design.maze else f"{len(design.elements)} pieces"
+        lines = [f"{self.title}, {size}, {stats.tiles_x}x{stats.tiles_y} tiles"]
+        if self.valid is None:
+            lines += ["Only wooden coasters are checked. As saved in the file:", *_figures(stats)]
+        else:
+            lines += ["Valid" if self.valid else "Not valid"]
+            lines += [f"Problem: {problem}" for problem in self.problems]
+            lines += [f"Warning: {warning}" for warning in self.warnings]
+            lines += [f"Ratings halved: {shortfall}" for shortfall in self.shortfalls]
+        if self.run and self.ratings:
+            train, n_cars, _ = self.run.setup
+            lines += _figures(stats)
+            lines += [f"{train.name} of {n_cars} cars; costs {self.run.cost:,.0f} pounds to build"]
+        return "\n  ".join(lines)
+
+
+def inspect(design: Design | Track, direction: int = 0, loaded: bool = False) -> Report:
+    """Checks a design's track and doors, then rides one train round it.
+
+    A bare track has no doors to check, and gets the train that `simulate` gives it.
+    """
+    is_bare, design = isinstance(design, Track), as_design(design)
+    ride_type = RIDE_TYPES.get(design.ride_type)
+    if ride_type is None or ride_type.rules is None:
+        return Report(design, design.stats)
+    track = Track.from_design(design)
+    problems = [
+        *track.problems(block_sections=has_block_sections(design)),
+        *(() if is_bare else _door_problems(track, design.doors)),
+        *_setting_problems(track, design),
+    ]
+    size = footprint(track, design.doors)
+    if any(problem.kind in UNRIDEABLE for problem in problems):
+        return Report(design, Stats(tiles_x=size[0], tiles_y=size[1]), False, problems)
+    run = simulate(design, direction, loaded)
+    if not run.completed:
+        fate = "stalls" if run.outcome is Outcome.STALLED else "rolls back into the station"
+        x, y, _, _ = track.pose(run.furthest)
+        where = f"{track[run.furthest].name} (piece {run.furthest}) at tile ({x}, {y})"
+        message = f"the train gets no further than {where}, and {fate}"
+        problems.append(Problem(run.outcome.value, message, run.furthest))
+    warnings = [] if problems else list(_warnings(design))
+    return Report(design, run.stats, not problems, problems, warnings, run)
+
+
+def _door_problems(track: Track, doors: list[Door]) -> Iterator[Problem]:
+    by_platform = doors_by_platform(track, doors)
+    built = [door for at_platform in by_platform for door in at_platform]
+    for is_exit in {False, True} - {door.is_exit for door in built}:
+        yield Problem("missing_door", f"no {'exit' if is_exit else 'entrance'} faces a platform")
+    if built and not all(by_platform):
+        yield Problem("missing_door", "a station has neither an entrance nor an exit")
+    for door in built:
+        if (index := track.layout.occupant(door.x, door.y, door.z, _top(door))) is not None:
+            message = f"{_name(door)} hits {track[index].name} (piece {index})"
+            yield Problem("door_collision", message, index)
+    # The game keeps one entrance and one exit a station, so the pairs are few.
+    kept = [d for at in by_platform for d in {door.is_exit: door for door in at}.values()]
+    for a, b in combinations(sorted(kept), 2):
+        if (a.x, a.y) == (b.x, b.y) and b.z < _top(a):
+            yield Problem("door_collision", f"{_name(a)} hits {_name(b)}")
+
+
+def _top(door: Door) -> int:
+    return door.z + (EXIT_HEIGHT if door.is_exit else ENTRANCE_HEIGHT)
+
+
+def _name(door: Door) -> str:
+    return f"the {'exit' if door.is_exit else 'entrance'} at tile ({door.x}, {door.y})"
+
+
+def _setting_problems(track: Track, design: Design) -> Iterator[Problem]:
+    try:
+        track.rules.train(design.vehicle.name)
+    except RctaiError as error:
+        yield Problem("unknown_train", str(error))
+    if design.mode == SHUTTLE:
+        yield Problem("shuttle", "it runs as a shuttle, and only circuits are modelled")
+
+
+def _warnings(design: Design) -> Iterator[str]:
+    proof = prove(design, n_trains=design.trains if has_block_sections(design) else 1)
+    if proof.problem:
+        yield proof.problem
+    if design.trains > 1 and not has_block_sections(design):
+        yield "it has several trains, and no block sections to keep them apart"
+
+
+def _figures(stats: Stats) -> list[str]:
+    return [
+        f"Excitement {stats.excitement:.2f}, intensity {stats.intensity:.2f},"
+        f" nausea {stats.nausea:.2f}",
+        f"{stats.length} m long; {stats.max_speed:.0f} mph at most, {stats.average_speed:.0f} on"
+        " average",
+        f"Vertical G {stats.max_negative_g:.2f} to {stats.max_positive_g:.2f}, lateral G"
+        f" {stats.max_lateral_g:.2f}; {stats.air_time:.2f} s of air time",
+        f"Drops: {stats.drops}, the highest {stats.highest_drop:.0f} m; inversions:"
+        f" {stats.inversions}",
+    ]

@@ -1,0 +1,259 @@
+"""A track under construction, and the game's rules for what may go where."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple, Self, overload
+
+from rctai.errors import TrackError
+from rctai.pieces import BLOCK_BRAKES, END_STATION, FLAT, PHOTO, PIECES, Element, Joint, Piece
+from rctai.rides import RIDE_TYPES, WOODEN, RideType, Rules, rules_of
+from rctai.track._geometry import Catalogue, Layout
+
+if TYPE_CHECKING:
+    from rctai.design import Design
+
+MAX_PLATFORM = 32  # tiles
+
+ElementLike = Element | Piece | str | int
+
+
+class Pose(NamedTuple):
+    """A place on the track, in tiles and steps from the start of its first piece."""
+
+    x: int
+    y: int
+    z: int
+    direction: int  # 0 faces -x, 1 +y, 2 +x, 3 -y
+
+
+class Problem(NamedTuple):
+    """One reason why a ride cannot be built or run."""
+
+    kind: str
+    message: str
+    at: int | None = None  # the index of the piece at fault
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@cache
+def catalogue_of(rules: Rules) -> Catalogue:
+    return Catalogue(rules)
+
+
+@cache
+def _pieces_from(rules: Rules, joint: Joint) -> tuple[Piece, ...]:
+    return tuple(p for p in PIECES if p.id in rules.pieces and p.start == joint)
+
+
+def as_element(item: ElementLike) -> Element:
+    if isinstance(item, Element):
+        return item
+    return Element.parse(item) if isinstance(item, str) else Element.of(item)
+
+
+def is_station(element: Element) -> bool:
+    return "is_station" in PIECES[element.id].traits
+
+
+class Track(Sequence[Element]):
+    """A sequence of pieces that knows where each lies.
+
+    The constructor takes any pieces, so that `problems` can say what is wrong with them; `push`
+    takes only a piece that fits.
+    """
+
+    def __init__(self, elements: Iterable[ElementLike] = (), ride_type: RideType = WOODEN) -> None:
+        self.ride_type = ride_type
+        self.rules = rules_of(ride_type)
+        self.layout = Layout(catalogue_of(self.rules))
+        self._elements: list[Element] = []
+        for item in elements:
+            self._append(as_element(item))
+
+    @classmethod
+    def from_design(cls, design: "Design") -> Self:
+        if design.ride_type not in RIDE_TYPES:
+            raise TrackError(f"ride type {design.ride_type:#04x} has no track")
+        return cls(design.elements, RIDE_TYPES[design.ride_type])
+
+    def __len__(self) -> int:
+        return len(self._elements)
+
+    @overload
+    def __getitem__(self, index: int) -> Element: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Element]: ...
+    def __getitem__(self, index: int | slice) -> Element | list[Element]:
+        return self._elements[index]
+
+    def __iter__(self) -> Iterator[Element]:
+        return iter(self._elements)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Track):
+            return NotImplemented
+        return (self.ride_type.id, self._elements) == (other.ride_type.id, other._elements)
+
+    def __repr__(self) -> str:
+        return f"Track({[str(element) for element in self]})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _rebuild, (self._elements, self.ride_type.id)
+
+    def copy(self) -> Self:
+        return type(self)(self, self.ride_type)
+
+    @property
+    def closed(self) -> bool:
+        """Whether the last piece meets the first in place, direction, pitch and bank."""
+        return self.layout.is_closed()
+
+    @property
+    def end(self) -> Pose:
+        """Where the next piece would start."""
+        return self.pose(len(self))
+
+    @property
+    def joint(self) -> Joint:
+        """The pitch and bank that the next piece must start with."""
+        return PIECES[self[-1].id if self else FLAT].end
+
+    @property
+    def height(self) -> int:
+        """Steps from the ground to the highest rails, once the game has lifted the track clear."""
+        return self.layout.bounds()[4] - self.rules.clearance - self.layout.ground() if self else 0
+
+    @property
+    def cost(self) -> float:
+        """Pounds to build it on flat land."""
+        return self.layout.cost() / 10
+
+    def pose(self, index: int) -> Pose:
+        """Where a piece starts."""
+        return Pose(*self.layout.pose(index))
+
+    def push(self, piece: ElementLike, *, chain: bool = False, speed: int | None = None) -> None:
+        """Adds a piece, or raises TrackError saying why it cannot go there."""
+        element = as_element(piece)
+        if chain or speed is not None:
+            speed = element.speed if speed is None else speed
+            element = Element.of(element.id, chain or element.chain, speed)
+        if problem := self.why_not(element):
+            raise TrackError(problem.message)
+        self._append(element)
+
+    def pop(self) -> Element:
+        if not self:
+            raise TrackError("the track is empty")
+        self.layout.pop()
+        return self._elements.pop()
+
+    def legal_next(self) -> list[Piece]:
+        """Every piece that `push` would take."""
+        candidates = _pieces_from(self.rules, self.joint)
+        return [piece for piece in candidates if not self.why_not(Element(piece.id))]
+
+    def why_not(self, piece: ElementLike) -> Problem | None:
+        """What stops a piece from going at the open end, if anything does."""
+        element = as_element(piece)
+        if self.closed:
+            return Problem("closed", "the circuit is closed; there is no open end", len(self))
+        if not self and element.piece.start != self.joint:
+            return Problem("bad_join", f"a track starts level, and {element.name} does not", 0)
+        if problem := next(self._objections(element), None):
+            return problem
+        self._append(element)
+        problem = self._height_problem()
+        self.pop()
+        return problem
+
+    def problems(self, *, block_sections: bool = False) -> list[Problem]:
+        """Everything that keeps this track from being a circuit that the game can build."""
+        found: list[Problem] = []
+        partial = Track(ride_type=self.ride_type)
+        for element in self:
+            found += partial._objections(element)
+            partial._append(element)
+        found += filter(None, [self._height_problem(), self._closure_problem()])
+        if not any(map(is_station, self)):
+            found.append(Problem("no_station", "the track has no station"))
+        if block_sections:
+            found += self._block_problems()
+        return found
+
+    def from_station(self) -> Self:
+        """The same circuit, starting with the first piece of a station."""
+        for index, element in enumerate(self):
+            if is_station(element) and not (self.closed and is_station(self[index - 1])):
+                if index == 0 or self.closed:
+                    return type(self)(self[index:] + self[:index], self.ride_type)
+                raise TrackError(f"an open track must start with its station, not {self[0].name}")
+        raise TrackError("the track has no station")
+
+    def _append(self, element: Element) -> None:
+        try:
+            self.layout.push(*element)
+        except (ValueError, OverflowError) as error:
+            raise TrackError(str(error)) from None
+        self._elements.append(element)
+
+    def _objections(self, element: Element) -> Iterator[Problem]:
+        index, piece, chain = len(self._elements), element.piece, element.chain
+
+        def problem(kind: str, reason: str) -> Problem:
+            return Problem(kind, f"{piece.name} (piece {index}) {reason}", index)
+
+        if piece.id not in self.rules.pieces:
+            yield problem("wrong_piece", f"is not a piece of the original {self.ride_type.title}")
+        if index and piece.start != PIECES[self._elements[-1].id].end:
+            ending = f"{self[-1].name} before it ends {self.joint}"
+            x, y, _, _ = self.end
+            yield problem("bad_join", f"starts {piece.start} at tile ({x}, {y}), but {ending}")
+        if chain and "chain_allowed" not in piece.traits:
+            yield problem("chain_not_allowed", "cannot carry a chain")
+        elif chain and "chain_needs_steep_lift" in piece.traits:
+            yield problem("chain_not_allowed", "is too steep for a chain")
+        if hit := self.layout.in_the_way(piece.id):
+            other, x, y = hit
+            yield problem(
+                "collision", f"hits {self[other].name} (piece {other}) at tile ({x}, {y})"
+            )
+        if piece.id == PHOTO and any(earlier.id == PHOTO for earlier in self):
+            yield problem("second_photo", "is a second photo section, and a ride may have one")
+        platform = self[-MAX_PLATFORM:] if is_station(element) else []
+        if len(platform) == MAX_PLATFORM and all(map(is_station, platform)):
+            yield problem("station_too_long", f"makes the station over {MAX_PLATFORM} tiles long")
+
+    def _height_problem(self) -> Problem | None:
+        limit = self.rules.max_height - self.rules.clearance
+        if self.height <= limit:
+            return None
+        x, y, _, _, _, index = max(self.layout.blocks(), key=lambda block: block[3])
+        where = f"{self[index].name} (piece {index}) at tile ({x}, {y})"
+        message = f"{where} is {self.height} steps above the ground; supports reach {limit}"
+        return Problem("too_high", message, index)
+
+    def _closure_problem(self) -> Problem | None:
+        if self.closed or not self:
+            return None
+        x, y, z, direction = self.end
+        message = (
+            f"the circuit is open: {self[-1].name} (piece {len(self) - 1}) ends at tile ({x}, {y}),"
+            f" height {z}, direction {direction}, {self.joint}; {self[0].name} (piece 0) starts at"
+            f" tile (0, 0), height 0, direction 0, {self[0].piece.start}"
+        )
+        return Problem("open_circuit", message, len(self) - 1)
+
+    def _block_problems(self) -> Iterator[Problem]:
+        for index, element in enumerate(self):
+            before = self[index - 1]
+            ends_a_block = before.chain or before.id in (END_STATION, BLOCK_BRAKES)
+            if element.id == BLOCK_BRAKES and ends_a_block:
+                message = f"block_brakes (piece {index}) cannot come straight after {before}"
+                yield Problem("misplaced_block_brakes", message, index)
+
+
+def _rebuild(elements: list[Element], ride_type: int) -> Track:
+    return Track(elements, RIDE_TYPES[ride_type])

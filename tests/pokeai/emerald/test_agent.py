@@ -1,0 +1,111 @@
+import pytest
+
+from pokeai.console.emulator import Button, Emulator
+from pokeai.emerald import story
+from pokeai.emerald.agent import Agent, Stuck
+from pokeai.emerald.cartridge import addresses
+from pokeai.emerald.cartridge.maps import Atlas
+from pokeai.emerald.cartridge.places import Place
+from pokeai.emerald.input.controls import Controls, Overdue, Stalled
+from pokeai.errors import PokeaiError
+from tests.pokeai.emerald.text_maps import Saved
+
+
+class Menu:
+    """A console that shows one menu, and is deaf for its first frames."""
+
+    def __init__(self, deaf_for=0):
+        self.frame = self.cursor = self.held = 0
+        self.deaf_for = deaf_for
+
+    def step(self, buttons, frames):
+        if buttons != self.held and self.frame >= self.deaf_for:
+            self.cursor += (buttons == Button.DOWN) - (buttons == Button.UP)
+        self.held = buttons
+        self.frame += frames
+
+    def u8(self, address):
+        assert address == addresses.MENU_CURSOR
+        return self.cursor
+
+
+def test_a_press_is_repeated_until_it_takes_effect_and_no_more():
+    menu = Menu(deaf_for=9)
+    Controls(menu).point_at(3)
+    assert (menu.cursor, menu.frame) == (3, 16)
+
+
+def test_a_press_that_never_takes_effect_says_what_was_awaited():
+    with pytest.raises(Stalled, match="menu entry 3"):
+        Controls(Menu(deaf_for=10**9)).point_at(3)
+
+
+def test_the_deadline_ends_a_loop_that_has_no_limit_of_its_own():
+    controls = Controls(Menu())
+    controls.deadline = 100
+    with pytest.raises(Overdue):
+        while True:
+            controls.tap(Button.A)
+
+
+class Progress(Saved):
+    def flag(self, number):
+        return number in self.flags
+
+    def finish(self, goal):
+        if goal.is_done.at_least:
+            self.vars[goal.is_done.number] = goal.is_done.at_least
+        else:
+            self.flags.add(goal.is_done.number)
+
+
+@pytest.mark.parametrize("is_girl", [False, True])
+def test_each_goal_comes_up_once_and_in_order(is_girl):
+    progress = Progress(is_girl=is_girl)
+    for goal in story.goals(is_girl):
+        assert story.next_goal(progress).name == goal.name
+        progress.finish(goal)
+    assert story.next_goal(progress) is None
+
+
+def test_the_milestones_are_goals_in_the_same_order():
+    names = [goal.name for goal in story.goals()]
+    assert len(set(names)) == len(names)
+    assert tuple(name for name in names if name in story.MILESTONES) == story.MILESTONES
+
+
+def test_a_badge_that_somebody_put_off_is_fetched_first():
+    progress = Progress()
+    for goal in story.goals()[:25]:
+        if goal.name != "knuckle-badge":
+            progress.finish(goal)
+    assert story.next_goal(progress).name == "knuckle-badge"
+    assert story.next_goal(progress, until="dynamo-badge") is None
+
+
+@pytest.mark.parametrize("is_girl", [False, True])
+def test_every_goal_names_something_on_its_real_map(rom, is_girl):
+    atlas = Atlas(rom)
+    for goal in story.goals(is_girl):
+        game_map = atlas[goal.place]
+        assert goal.person in (None, *(p.local_id for p in game_map.people if p.script)), goal.name
+        assert goal.scene in (None, *(t.var for t in game_map.triggers)), goal.name
+
+
+def test_from_power_on_to_the_starter_and_then_the_watchdog(rom, monkeypatch):
+    monkeypatch.setattr("pokeai.emerald.agent._MAX_STALLS", 2)
+    events = []
+    with Emulator(rom) as emulator:
+        agent = Agent(emulator, rom, "treecko", on_event=lambda *event: events.append(event))
+        with pytest.raises(PokeaiError, match="milestone must be one of"):
+            agent.play("gold-badge")
+        agent.play("starter")
+        assert ("milestone", "starter") in events
+        assert agent.field.map == Place.LITTLEROOT_TOWN_PROFESSOR_BIRCHS_LAB
+        assert agent.field.var(0x4023) == 0
+        assert agent.walker.frames_to(Place.ROUTE103) > agent.walker.frames_to(Place.OLDALE_TOWN)
+        assert agent.walker.frames_to(Place.ROUTE102) is None  # a man guards his footprints
+
+        emulator.step = lambda buttons, frames, step=emulator.step: step(0, frames)  # a dead pad
+        with pytest.raises(Stuck, match=r"Route 103.*Birchs Lab \(6, 5\)"):
+            agent.play("pokedex")
