@@ -31,9 +31,9 @@ from rctai.openrct2 import judge
 from rctai.pieces import PIECES
 from rctai.rides import WOODEN
 from rctai.search.plans import HELICES, LOOPS
-from rctai.search.premises import bounds_of
 from rctai.search.styles import STYLES
 from rctai.track.footpaths import door_clearances
+from rctai.track.stations import bounds_of
 
 DATA = Path(os.environ.get("REFERENCE_DATA", Path(__file__).parents[2] / "shared")) / "coasters"
 

@@ -13,7 +13,7 @@ from rctai.openrct2.park import GROUND, MAX_SIZE
 from rctai.openrct2.plugin import SCRIPTS, assemble, in_park, placement
 from rctai.simulation import HEAVIEST_GUEST, Ratings
 from rctai.track._geometry import turned
-from rctai.track.stations import bounds
+from rctai.track.stations import bounds_of
 from rctai.track.track import Pose, Track
 
 PARK_SIZE, RIDES_PER_PARK = 256, 40  # a ride costs the game more time in larger parks, and smaller
@@ -59,7 +59,7 @@ def survey(design: Design, direction: int = 0) -> Site:
         raise RctaiError(f"the game tests a Design, with doors, not a {type(design).__name__}")
     track = Track.from_design(design)
     track.rules.train(design.vehicle.name)
-    x0, y0, x1, y1 = bounds(track, design.doors)
+    x0, y0, x1, y1 = bounds_of(track, design.doors)
     xs, ys = zip(turned(x0, y0, direction), turned(x1, y1, direction), strict=True)
     size = max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
     if max(size) > MAX_SIZE - 2 * GAP:

@@ -15,7 +15,7 @@ from rctai.openrct2.plugin import DEFAULT_PORT, PROTOCOL, STEP, TILE, placement
 from rctai.pieces import BRAKES, CHAIN_FLAG, Element, piece
 from rctai.products.finishing import finish
 from rctai.rides import WOODEN
-from rctai.search.premises import seen_from
+from rctai.search.plots import seen_from
 from rctai.track.track import Pose, Track
 
 MAX_MESSAGE = 1 << 17  # bytes; the longest track takes half of this

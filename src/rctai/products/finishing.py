@@ -18,7 +18,7 @@ from rctai.search.core import _beam
 from rctai.search.core._plan import Plan
 from rctai.search.livery import painted_like
 from rctai.search.plans import RULES, UNCAPPED, Limits, estimator, limits_of, quotas_of, warmed
-from rctai.search.premises import bounds_of, plot_round, seen_from, site_round, with_train
+from rctai.search.plots import plot_round, seen_from, site_round, with_train
 from rctai.search.signoff import Hazard, hazards_of, review, with_trains
 from rctai.search.styles import STYLES
 from rctai.search.survey import brake_run, platform_for, station
@@ -26,6 +26,7 @@ from rctai.simulation import Outcome, prove, simulate
 from rctai.track.footpaths import door_clearances, with_doors
 from rctai.track.stations import (
     USUAL_PLATFORM,
+    bounds_of,
     doors_by_platform,
     has_block_sections,
     platforms,

@@ -18,14 +18,14 @@ from rctai.search.brief import Brief
 from rctai.search.core._plan import Plan
 from rctai.search.livery import painted_like
 from rctai.search.plans import UNCAPPED, estimator, limits_of, quotas_of
-from rctai.search.premises import bounds_of, plot_round, seen_from, site_round, with_train
+from rctai.search.plots import plot_round, seen_from, site_round, with_train
 from rctai.search.refining import refine, schedule_for
 from rctai.search.signoff import Hazard, hazards_of, review, with_trains
 from rctai.search.styles import STYLES
 from rctai.simulation import prove, with_true_stats
 from rctai.simulation.inspection import inspect
 from rctai.track.footpaths import door_clearances
-from rctai.track.stations import has_block_sections, platforms, setup_of
+from rctai.track.stations import bounds_of, has_block_sections, platforms, setup_of
 from rctai.track.track import ElementLike, Track
 
 BASE_SECONDS = 1.4

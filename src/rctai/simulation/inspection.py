@@ -10,10 +10,10 @@ from rctai.errors import RctaiError
 from rctai.rides import RIDE_TYPES
 from rctai.simulation import Outcome, Ratings, Run, as_design, prove, simulate
 from rctai.simulation.requirements import Shortfall
+from rctai.track.footpaths import ENTRANCE_HEIGHT, EXIT_HEIGHT
 from rctai.track.stations import doors_by_platform, footprint, has_block_sections
 from rctai.track.track import Problem, Track
 
-ENTRANCE_HEIGHT, EXIT_HEIGHT = 7, 5  # steps
 SHUTTLE = 2  # the one operating mode of a wooden coaster that is not a circuit
 UNRIDEABLE = {"wrong_piece", "bad_join", "open_circuit", "no_station", "unknown_train", "shuttle"}
 

@@ -5,12 +5,11 @@ from itertools import islice
 
 from rctai.design import Door
 from rctai.errors import TrackError
-from rctai.simulation.inspection import ENTRANCE_HEIGHT, EXIT_HEIGHT
 from rctai.track._geometry import turned
 from rctai.track.stations import doors_by_platform, platforms
 from rctai.track.track import Track
 
-PATH_HEIGHT = 4  # steps
+ENTRANCE_HEIGHT, EXIT_HEIGHT, PATH_HEIGHT = 7, 5, 4  # steps
 
 Bounds = tuple[int, int, int, int]  # x0, y0, x1, y1, ends included
 Room = tuple[int, int, int, int]  # x, y, low, high

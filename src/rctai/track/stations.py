@@ -44,7 +44,7 @@ def doors_by_platform(track: Track, doors: list[Door]) -> list[list[Door]]:
     return [[door for door in doors if faces(door) in platform] for platform in tiles]
 
 
-def bounds(track: Track, doors: list[Door]) -> tuple[int, int, int, int]:
+def bounds_of(track: Track, doors: list[Door]) -> tuple[int, int, int, int]:
     """The least and greatest x and y of the tiles that a ride takes, as (x0, y0, x1, y1)."""
     x0, y0, x1, y1, _ = track.layout.bounds()
     xs, ys = [x0, x1, *(door.x for door in doors)], [y0, y1, *(door.y for door in doors)]
@@ -52,7 +52,7 @@ def bounds(track: Track, doors: list[Door]) -> tuple[int, int, int, int]:
 
 
 def footprint(track: Track, doors: list[Door]) -> tuple[int, int]:
-    x0, y0, x1, y1 = bounds(track, doors)
+    x0, y0, x1, y1 = bounds_of(track, doors)
     return x1 - x0 + 1, y1 - y0 + 1
 
 

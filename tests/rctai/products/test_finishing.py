@@ -8,7 +8,7 @@ from rctai.cli import main
 from rctai.design import CONTINUOUS_CIRCUIT
 from rctai.search.livery import SCHEME_BITS
 from rctai.track.footpaths import door_clearances
-from rctai.track.stations import bounds
+from rctai.track.stations import bounds_of
 
 STATION = ["begin_station", "middle_station", "middle_station", "end_station"]
 
@@ -21,7 +21,7 @@ def ride():
 def assert_sound(design):
     report, track = rctai.inspect(design), rctai.Track.from_design(design)
     assert (report.problems, report.warnings) == ([], [])
-    for room in door_clearances(design.doors, bounds(track, design.doors)):
+    for room in door_clearances(design.doors, bounds_of(track, design.doors)):
         assert track.layout.occupant(*room) is None
 
 

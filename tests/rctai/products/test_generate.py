@@ -15,9 +15,9 @@ import rctai
 from rctai import Brief, BriefError, Track
 from rctai.cli import main
 from rctai.search.plans import HELICES, LOOPS
-from rctai.search.premises import bounds_of
 from rctai.search.styles import STYLES
 from rctai.track.footpaths import door_clearances
+from rctai.track.stations import bounds_of
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import rctai
 from rctai import Track
 from rctai.cli import main
 from rctai.search.livery import SCHEME_BITS
-from rctai.search.premises import seen_from
+from rctai.search.plots import seen_from
 from rctai.search.signoff import Hazard, hazards_of
 
 

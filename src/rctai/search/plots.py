@@ -1,6 +1,5 @@
 """The plot round a track that somebody has already built."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 
@@ -13,12 +12,6 @@ from rctai.track._geometry import turned
 from rctai.track.footpaths import Bounds, Room
 from rctai.track.stations import longest_train
 from rctai.track.track import Pose, Track
-
-
-def bounds_of(track: Track, doors: Iterable[Door]) -> Bounds:
-    x0, y0, x1, y1, _ = track.layout.bounds()
-    xs, ys = zip((x0, y0), (x1, y1), *((door.x, door.y) for door in doors), strict=True)
-    return min(xs), min(ys), max(xs), max(ys)
 
 
 def plot_round(inner: Bounds, margin: int, size: tuple[int, int] | None, rng: Random) -> Bounds:
