@@ -182,7 +182,7 @@ class _Finisher:
             estimator(*setup_of(blank, standing)),
             self.model.network,
             self._limits(standing, ground, ambition),
-            warmed(style.tastes, brief.temperature * 1.5),
+            warmed(style.scoring, brief.temperature * 1.5),
             quotas_of(brief, style, self._n_block_brakes(standing), ids),
         )
         width = max(brief.beam_width * ambition.widening, round(brief.effort * 2000))

@@ -173,7 +173,7 @@ def _edits(
     site = site_round(standing, free, brief, bounds, turned.layout.ground())
 
     style, setup = STYLES[brief.style], setup_of(design, track)
-    tastes = style.annealing_tastes
+    scoring = style.annealing_scoring
     quotas = quotas_of(brief, style, 0, [e.id for e in track if e.name not in brief.forbid])
     schedule = schedule_for(brief, BASE_SECONDS + brief.effort, max(design.trains, 1))
     schedule = schedule._replace(
@@ -191,7 +191,7 @@ def _edits(
     # People's rides often cut closer to a stall or to the lateral limit than a search would.
     for min_speed, max_lateral_g in ((1.7, 275), (1.7, 999), (0.6, 999), (0, 999)):
         limits = limits._replace(min_speed=min_speed, max_lateral_g=max_lateral_g)
-        plan = Plan(site, estimator(*setup), model.network, limits, tastes, quotas)
+        plan = Plan(site, estimator(*setup), model.network, limits, scoring, quotas)
         if (bodies := refine(plan, setup, body, schedule, rng.getrandbits(64))) is not None:
             for new_body in bodies:
                 elements = standing[:] + new_body

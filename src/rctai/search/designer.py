@@ -142,7 +142,7 @@ class _Designer:
         """Wide beams on fresh sites, each as ambitious as the first success or more."""
         width = max(self.brief.beam_width, min(round(seconds * WIDTH_PER_SECOND), USEFUL_WIDTH))
         style = STYLES[self.brief.style]
-        style = style._replace(tastes=style.keen_tastes)
+        style = style._replace(scoring=style.wide_beam_scoring)
         budget = self.n_drafts + seconds * DRAFTS_PER_SECOND
         while self.n_drafts < budget:
             retreat = best.retreat * self.rng.random()
@@ -162,7 +162,7 @@ class _Designer:
         if style.scatter_chain:  # anything goes, even the second train
             limits = limits._replace(max_pieces=min(limits.max_pieces + 100, 1000))
             attempt = attempt._replace(n_trains=self.brief.trains or 1)
-        style = style._replace(tastes=style.annealing_tastes)
+        style = style._replace(scoring=style.annealing_scoring)
         attempt = attempt._replace(limits=limits, style=style, figure=())
         schedule = schedule_for(self.brief, seconds, attempt.n_trains)._replace(
             scatter_chain=style.scatter_chain, keep_loops=bool(best.attempt.figure)
@@ -224,7 +224,7 @@ class _Designer:
             estimator(*self._setup(attempt)),
             self.model.network,
             attempt.limits,
-            warmed(attempt.style.tastes, self.brief.temperature),
+            warmed(attempt.style.scoring, self.brief.temperature),
             quotas_of(self.brief, attempt.style, n_block_brakes, standing),
             attempt.figure,
         )

@@ -1,4 +1,4 @@
-"""Turns a brief into the limits, quotas and tastes that the search cores follow."""
+"""Turns a brief into the limits, quotas and scoring that the search cores follow."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -10,7 +10,7 @@ from rctai.rides import WOODEN, Train, rules_of
 from rctai.search.brief import METRES_PER_TILE, Brief
 from rctai.search.core._estimate import Estimator
 from rctai.search.signoff import LENGTH_SPREAD, WAITING_LENGTH
-from rctai.search.styles import STYLES, Style, Tastes
+from rctai.search.styles import STYLES, Scoring, Style
 from rctai.track.stations import STATION_PIECES
 from rctai.track.track import catalogue_of
 
@@ -104,6 +104,6 @@ def quotas_of(
     return quotas + [({p}, n, UNLIMITED) for p, n in required.items()]
 
 
-def warmed(tastes: Tastes, temperature: float) -> Tastes:
-    noise, opening_noise = tastes.noise * temperature, tastes.opening_noise * temperature
-    return tastes._replace(noise=noise, opening_noise=opening_noise)
+def warmed(scoring: Scoring, temperature: float) -> Scoring:
+    noise, opening_noise = scoring.noise * temperature, scoring.opening_noise * temperature
+    return scoring._replace(noise=noise, opening_noise=opening_noise)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 MAX_INTENSITY = 9.99
 
 
-class Tastes(NamedTuple):
+class Scoring(NamedTuple):
     """How a search scores a track. The unit is a hundredth of excitement."""
 
     likelihood: float = 2.0  # for each nat of the model's log-probability
@@ -28,10 +28,10 @@ class Style(NamedTuple):
     plots: tuple[tuple[int, int], ...]  # to choose from, where the brief's size allows
     lift_tops: tuple[int, int]  # the range of the lift's height above the ground
     max_pieces: int  # apart from the station and its brake run
-    tastes: Tastes = Tastes()
+    scoring: Scoring = Scoring()
     # A wider beam finds likelier track at the same weight, so it can afford a lower one.
-    keen_tastes: Tastes = Tastes(likelihood=1.0, worst_surprise=7, noise=0.5, big_drop=0.8)
-    annealing_tastes: Tastes = Tastes(likelihood=1.0, big_drop=0.8, intensity=0.02)
+    wide_beam_scoring: Scoring = Scoring(likelihood=1.0, worst_surprise=7, noise=0.5, big_drop=0.8)
+    annealing_scoring: Scoring = Scoring(likelihood=1.0, big_drop=0.8, intensity=0.02)
     annealing: float = 0.4  # the share of extra effort that goes to it; the rest goes to beams
     heat: float = 1.3  # the loss that it usually accepts at first
     scatter_chain: bool = False  # whether annealing may put chain on any piece that takes one
@@ -49,7 +49,7 @@ class Style(NamedTuple):
     train: str = "MFT"
 
 
-_RECORD = Tastes(
+_RECORD = Scoring(
     likelihood=0.6,
     usual_surprise=2.0,
     worst_surprise=9,
@@ -93,9 +93,9 @@ STYLES = {
         plots=((36, 26), (32, 32)),
         lift_tops=(28, 36),
         max_pieces=300,
-        tastes=_RECORD,
-        keen_tastes=_RECORD,
-        annealing_tastes=_RECORD._replace(likelihood=0, lone_loop=0, intensity=0.06),
+        scoring=_RECORD,
+        wide_beam_scoring=_RECORD,
+        annealing_scoring=_RECORD._replace(likelihood=0, lone_loop=0, intensity=0.06),
         annealing=0.8,
         heat=4.0,
         scatter_chain=True,

@@ -29,14 +29,14 @@ LAYOUT = Survey((-20, -18, 4, 1), 0, 40, 3, True, 6, 1)
 SETUP = Setup(RULES.train("MFT"), 12, 5)
 
 
-def plan_of(model=None, lift_top=22, figure=(), **tastes):
+def plan_of(model=None, lift_top=22, figure=(), **scoring):
     brief, style = rctai.Brief(), STYLES["classic"]
     return Plan(
         site_of(LAYOUT, ()),
         estimator(*SETUP),
         (model or Model.default()).network,
         limits_of(brief, lift_top)._replace(max_pieces=110, max_halvings=5),
-        style.tastes._replace(**tastes),
+        style.scoring._replace(**scoring),
         quotas_of(brief, style, 1, [216]),
         figure,
     )

@@ -310,12 +310,12 @@ cdef class Annealer:
             return
 
         # 1. What the looks would gain if the new pieces were no surprise at all.
-        cdef float weight = self.plan.tastes.likelihood, looks = 0
+        cdef float weight = self.plan.scoring.likelihood, looks = 0
         cdef int echo = min(ECHO, n - kept)
         if weight:
             looks = weight * (
                 self.stops[edit.end + echo].surprise - self.stops[edit.start].surprise
-                + (n - self.n_steps) * self.plan.tastes.usual_surprise)
+                + (n - self.n_steps) * self.plan.scoring.usual_surprise)
 
         # 2. The coarse ride.
         cdef Stop stop = self.stops[edit.start]
@@ -370,8 +370,8 @@ cdef class Annealer:
         self.refresh(0)
 
     cdef inline float looks_now(self) noexcept nogil:
-        return self.plan.tastes.likelihood * (self.n_steps * self.plan.tastes.usual_surprise
-                                              - self.stops[self.n_steps].surprise)
+        return self.plan.scoring.likelihood * (self.n_steps * self.plan.scoring.usual_surprise
+                                               - self.stops[self.n_steps].surprise)
 
     cdef inline bint take(self, Stop* stop, Grid* grid, Step step, bint is_old) noexcept nogil:
         """Rides one more piece. Being lenient, it counts an old one that breaks a rule."""
@@ -409,7 +409,7 @@ cdef class Annealer:
             stop[0], self.grids[i + 1] = self.stops[i], self.grids[i]
             if not self.take(stop, &self.grids[i + 1], self.steps[i], True):
                 return False
-            if self.plan.tastes.likelihood:
+            if self.plan.scoring.likelihood:
                 stop.surprise += self.read(&stop.context, i, i + 1, self.steps[i])
             self.work += 2
         return True

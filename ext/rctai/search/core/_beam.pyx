@@ -154,10 +154,10 @@ cdef class Beam:
             self.ranks[i] = Rank(-INFINITY, i)
         for row in range(self.n_rows):
             draft = &self.now.drafts[row]
-            noise = self.plan.tastes.noise
+            noise = self.plan.scoring.noise
             if draft.n_added < OPENING:
-                noise = self.plan.tastes.opening_noise
-            floor = -self.plan.tastes.worst_surprise
+                noise = self.plan.scoring.opening_noise
+            floor = -self.plan.scoring.worst_surprise
             if self.n_rows < self.width or self.plan.unmet_quota(draft) >= 0:
                 floor = -INFINITY
             for token in range(self.network.first_token[draft.piece],
@@ -178,8 +178,8 @@ cdef class Beam:
                     continue
                 self.n_expanded += 1
                 trial.node, trial.row = Node(self.now.nodes[row], piece, flags), row
-                trial.past = self.now.pasts[row] + self.plan.tastes.likelihood * (
-                    self.plan.tastes.usual_surprise - surprise)
+                trial.past = self.now.pasts[row] + self.plan.scoring.likelihood * (
+                    self.plan.scoring.usual_surprise - surprise)
                 if same_pose(trial.draft.pose, self.plan.site.goal):
                     self.note_ending(trial)
                     continue

@@ -42,7 +42,7 @@ cdef struct Limits:  # field for field, rctai.search.plans.Limits
     bint tidy
 
 
-cdef struct Tastes:  # field for field, rctai.search.plans.Tastes
+cdef struct Scoring:  # field for field, rctai.search.styles.Scoring
     float likelihood, usual_surprise, worst_surprise, noise, opening_noise
     float big_drop, lone_loop, figure, intensity, excess, reserve
     float head, homing
@@ -55,7 +55,7 @@ cdef class Plan:  # read-only once made
     cdef Network network
     cdef const PieceShape* shapes
     cdef Limits limits
-    cdef Tastes tastes
+    cdef Scoring scoring
     cdef uint16_t quotas_of[N_PIECES]  # a bit for each quota that the piece counts toward
     cdef uint8_t at_least[MAX_QUOTAS]
     cdef uint8_t at_most[MAX_QUOTAS]

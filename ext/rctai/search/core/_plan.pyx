@@ -1,4 +1,4 @@
-"""The rules and tastes that the searches share."""
+"""The rules and scoring that the searches share."""
 
 cimport cython
 from libc.math cimport INFINITY
@@ -45,7 +45,7 @@ cdef class Plan:
     """
 
     def __cinit__(self, Site site not None, Estimator estimator not None,
-                  Network network not None, limits, tastes, quotas, figure=()):
+                  Network network not None, limits, scoring, quotas, figure=()):
         cdef Layout standing = site.standing
         cdef Draft* draft = &self.start
         cdef int i, piece
@@ -55,7 +55,7 @@ cdef class Plan:
             raise ValueError(f"a plan has at most {MAX_QUOTAS} quotas and {MAX_JOINTS} joints")
         self.site, self.estimator, self.network = site, estimator, network
         self.shapes = standing.catalogue.shapes
-        self.limits, self.tastes = limits._asdict(), tastes._asdict()
+        self.limits, self.scoring = limits._asdict(), scoring._asdict()
         if not 0 < self.limits.max_pieces <= 1000:
             raise ValueError("a search adds 1 to 1000 pieces")
         if len(figure) > MAX_FIGURE or not set(figure) <= set(range(N_PIECES)):
@@ -202,7 +202,7 @@ cdef class Plan:
     cdef float promise(self, const Draft* draft) noexcept nogil:
         """How good a coaster an open track is on course for, in hundredths of excitement."""
         cdef const Limits* limits = &self.limits
-        cdef const Tastes* tastes = &self.tastes
+        cdef const Scoring* scoring = &self.scoring
         cdef const Coast* coast = &draft.coast
         cdef int i, distance = distance_home(&self.site.plot, draft.pose)
 
@@ -225,8 +225,8 @@ cdef class Plan:
                         self.estimator.n_cars), limits.n_halvings)
         if ratings.intensity > limits.max_intensity + 40 or ratings.nausea > limits.max_nausea:
             return -INFINITY
-        cdef float kept = tastes.reserve * share_left
-        cdef float value = self.merit(draft, ratings) - tastes.excess * (
+        cdef float kept = scoring.reserve * share_left
+        cdef float value = self.merit(draft, ratings) - scoring.excess * (
             max(0, ratings.intensity + kept * (limits.max_intensity - (400 >> limits.n_halvings))
                 - limits.max_intensity)
             + max(0, ratings.nausea + kept * (limits.max_nausea - (250 >> limits.n_halvings))
@@ -236,7 +236,7 @@ cdef class Plan:
 
         # 3. What it takes to finish: energy, the required pieces, and a way home.
         if draft.topped:
-            value += tastes.head * head * share_left + tastes.figure * draft.n_figured
+            value += scoring.head * head * share_left + scoring.figure * draft.n_figured
             if limits.min_tiles:
                 value += min(coast.tiles + head / FRICTION, <float>1.3 * limits.min_tiles)
                 value += min(coast.tiles, limits.min_tiles) / 2
@@ -245,7 +245,7 @@ cdef class Plan:
             i = self.unmet_quota(draft)
             if i >= 0:
                 value -= QUOTA_BONUS / 6 * (1 - share_left) * self.detour[i][draft.pose.joint]
-        return value - tastes.homing * max(0, distance - <float>0.5 * to_go)
+        return value - scoring.homing * max(0, distance - <float>0.5 * to_go)
 
     cdef bint ride_home(self, Draft* draft, Ratings* ratings) noexcept nogil:
         """Takes a draft that has reached the goal on into the station, and rates the lap."""
@@ -287,8 +287,8 @@ cdef class Plan:
         cdef int n_lone_loops = 0
         if not draft.proximity.loop_through_loop:
             n_lone_loops = max(0, measures.n_inversions - 1)
-        return (ratings.excitement - self.tastes.intensity * ratings.intensity
-                + self.tastes.big_drop * drop - self.tastes.lone_loop * n_lone_loops)
+        return (ratings.excitement - self.scoring.intensity * ratings.intensity
+                + self.scoring.big_drop * drop - self.scoring.lone_loop * n_lone_loops)
 
 
 cdef inline bint crests(Plan plan, int piece) noexcept nogil:

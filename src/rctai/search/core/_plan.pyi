@@ -5,7 +5,7 @@ from rctai.model._lstm import Network
 from rctai.search.core._estimate import Estimator
 from rctai.search.core._site import Site
 from rctai.search.plans import Limits, Quota
-from rctai.search.styles import Tastes
+from rctai.search.styles import Scoring
 
 @final
 class Plan:
@@ -15,7 +15,7 @@ class Plan:
         estimator: Estimator,
         network: Network,
         limits: Limits,
-        tastes: Tastes,
+        scoring: Scoring,
         quotas: Sequence[Quota],
         figure: Sequence[int] = (),
     ) -> Plan: ...
