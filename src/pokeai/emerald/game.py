@@ -6,11 +6,11 @@ from pokeai.console.emulator import Emulator
 from pokeai.emerald.cartridge import addresses as at
 from pokeai.emerald.cartridge.places import name_of
 from pokeai.emerald.cartridge.tables import Tables
-from pokeai.emerald.input.controls import Controls
 from pokeai.emerald.situation import Situation, read_situation
 from pokeai.emerald.state.bag import read_bag, read_money
 from pokeai.emerald.state.field import Field
 from pokeai.emerald.state.pokemon import Pokemon, read_party
+from pokeai.emerald.state.screen import Screen
 
 _MENUS = {
     at.YES_NO_TASK: "yes or no",
@@ -51,15 +51,15 @@ class Game(Field):
     @property
     def menu(self) -> str | None:
         """The menu that is waiting for a press."""
-        controls = Controls(self.memory)
-        if controls.in_start_menu:
+        screen = Screen(self.memory)
+        if screen.in_start_menu:
             return "start"
-        return next((_MENUS[task] for task in controls.tasks() & _MENUS.keys()), None)
+        return next((_MENUS[task] for task in screen.tasks() & _MENUS.keys()), None)
 
     @property
     def battle(self) -> Situation | None:
         """What a battle policy would be given. Raises TornRecord as `party` does."""
         if not self.in_battle:
             return None
-        on_party_screen = Controls(self.memory).callback == at.PARTY_SCREEN
+        on_party_screen = Screen(self.memory).callback == at.PARTY_SCREEN
         return read_situation(self.memory, self.tables, on_party_screen)

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from pokeai.emerald.cartridge.flags import FIRST_BADGE_FLAG, FIRST_TRAINER_FLAG
 from pokeai.emerald.cartridge.places import Place as P
 from pokeai.emerald.cartridge.scripts import Facts, Forecast
 from pokeai.emerald.cartridge.tables import FieldMove
 from pokeai.emerald.input.scenes import YES
-from pokeai.emerald.state.field import FIRST_BADGE_FLAG, FIRST_TRAINER_FLAG
 from pokeai.emerald.travel import targets
 from pokeai.emerald.travel.routes import Target
 from pokeai.emerald.travel.terrain import Terrain

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pokeai.emerald.cartridge import tiles
 from pokeai.emerald.cartridge.maps import Atlas, GameMap
 from pokeai.emerald.cartridge.places import Place, name_of
-from pokeai.emerald.state.field import Direction
+from pokeai.emerald.cartridge.tiles import Direction
 from pokeai.explorer import Chart
 from pokeai.files import replace_file
 from pokeai.pathfinding.grid import Tile

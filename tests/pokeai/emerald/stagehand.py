@@ -5,8 +5,9 @@ import struct
 
 from pokeai.console.emulator import Button
 from pokeai.emerald.cartridge import addresses as at
+from pokeai.emerald.cartridge.flags import FIRST_BADGE_FLAG
 from pokeai.emerald.input.controls import Controls
-from pokeai.emerald.state.field import FIRST_BADGE_FLAG, Field
+from pokeai.emerald.state.field import Field
 from pokeai.emerald.state.pokemon import RECORD_SIZE
 
 SCRATCH = 0x0203FE00  # the game leaves the end of its memory unused

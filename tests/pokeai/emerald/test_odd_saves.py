@@ -7,10 +7,10 @@ import pytest
 from pokeai import Emulator, PokeaiError, SaveError
 from pokeai.emerald import story
 from pokeai.emerald.cartridge import addresses as at
+from pokeai.emerald.cartridge.flags import FIRST_BADGE_FLAG
 from pokeai.emerald.cartridge.maps import Atlas
 from pokeai.emerald.cartridge.tables import Tables
 from pokeai.emerald.input.scenes import Scenes
-from pokeai.emerald.state.field import FIRST_BADGE_FLAG
 from pokeai.emerald.state.pokemon import BOXED_RECORD_SIZE, TornRecord, decode_pokemon
 from pokeai.emerald.strategy.translation import translate_pokemon
 from tests.pokeai.emerald.stagehand import Stagehand, encode_pokemon

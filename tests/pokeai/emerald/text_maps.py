@@ -7,8 +7,8 @@ import numpy as np
 
 from pokeai.console.emulator import ROM
 from pokeai.emerald.cartridge import tiles
+from pokeai.emerald.cartridge.flags import FIRST_BADGE_FLAG
 from pokeai.emerald.cartridge.maps import COLLISION, Atlas, GameMap, Layout, Template
-from pokeai.emerald.state.field import FIRST_BADGE_FLAG
 from pokeai.emerald.travel.region import Region
 from pokeai.emerald.travel.routes import Planner
 from pokeai.emerald.travel.terrain import BOULDER, ROCK

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pokeai.console.emulator import ROM
 from pokeai.emerald.cartridge import addresses
 from pokeai.emerald.cartridge.places import name_of
-from pokeai.emerald.state.field import Tile
+from pokeai.emerald.cartridge.tiles import Tile
 from pokeai.errors import SaveError
 
 METATILE, COLLISION = 0x03FF, 0x0C00  # parts of a cell; the top four bits are its elevation

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from pokeai.console.emulator import ROM
-from pokeai.emerald.state.field import FIRST_TRAINER_FLAG, FIRST_VAR, Tile
+from pokeai.emerald.cartridge.flags import FIRST_TRAINER_FLAG, FIRST_VAR
+from pokeai.emerald.cartridge.tiles import Tile
 
 # Bytes of arguments, as one hexadecimal digit for each command.
 _SIZES = (

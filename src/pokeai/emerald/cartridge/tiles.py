@@ -1,6 +1,29 @@
-"""What a tile does to whoever steps on it, by the game's behaviour numbers."""
+"""The four directions, and what a tile does to whoever steps on it, by its behaviour number."""
 
-from pokeai.emerald.state.field import Direction
+import enum
+
+Tile = tuple[int, int]
+
+
+class Direction(enum.IntEnum):
+    DOWN = 1
+    UP = 2
+    LEFT = 3
+    RIGHT = 4
+
+
+OFFSETS: dict[int, Tile] = {
+    Direction.DOWN: (0, 1),
+    Direction.UP: (0, -1),
+    Direction.LEFT: (-1, 0),
+    Direction.RIGHT: (1, 0),
+}
+
+
+def ahead(tile: Tile, direction: int, distance: int = 1) -> Tile:
+    dx, dy = OFFSETS[direction]
+    return tile[0] + dx * distance, tile[1] + dy * distance
+
 
 DOWN, UP, LEFT, RIGHT = Direction
 

@@ -1,16 +1,12 @@
 """Pressing buttons, and making sure that the game noticed."""
 
 import enum
-import struct
 from collections.abc import Callable
 
 from pokeai.console.emulator import Button, Emulator
 from pokeai.emerald.cartridge import addresses
+from pokeai.emerald.state.screen import Screen
 from pokeai.errors import PokeaiError
-
-_TASK = struct.Struct("<I?35x")
-_N_TASKS = 16
-TASK_DATA = 8  # where a task's sixteen halfwords of data start
 
 
 class Stalled(PokeaiError):
@@ -31,11 +27,11 @@ class StartMenu(enum.IntEnum):
     OPTION = 6
 
 
-class Controls:
+class Controls(Screen):
     """The only way in which the agent acts. No wait is endless: each has a limit in frames."""
 
     def __init__(self, emulator: Emulator) -> None:
-        self.emulator = emulator
+        super().__init__(emulator)
         #: The frame after which every press raises Overdue, whichever loop makes it.
         self.deadline: int | None = None
 
@@ -84,33 +80,3 @@ class Controls:
             raise Stalled(f"the start menu has no {entry.name}")
         self.point_at(entries.index(entry), addresses.START_MENU_CURSOR)
         self.press_until(Button.A, lambda: not self.in_start_menu, f"{entry.name} to open")
-
-    @property
-    def in_start_menu(self) -> bool:
-        task = self.task(addresses.START_MENU_TASK)
-        return (
-            task is not None
-            and self.emulator.u16(task + TASK_DATA) == 1
-            and self.emulator.u32(addresses.START_MENU_CALLBACK) & ~1 == addresses.START_MENU_INPUT
-        )
-
-    @property
-    def callback(self) -> int:
-        """The function that runs the present screen."""
-        return self.emulator.u32(addresses.MAIN_CALLBACK) & ~1
-
-    def tasks(self) -> set[int]:
-        """The functions that the game is running in the background."""
-        return set(self._tasks())
-
-    def task(self, function: int) -> int | None:
-        """The address of the task that runs `function`, if one does."""
-        return self._tasks().get(function)
-
-    def _tasks(self) -> dict[int, int]:
-        table = self.emulator.read(addresses.TASKS, _N_TASKS * _TASK.size)
-        return {
-            function & ~1: addresses.TASKS + i * _TASK.size
-            for i, (function, active) in enumerate(_TASK.iter_unpack(table))
-            if active
-        }

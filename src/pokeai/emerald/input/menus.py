@@ -6,10 +6,11 @@ from typing import Protocol, TypeVar
 from pokeai.console.emulator import Button
 from pokeai.emerald.cartridge import addresses as at
 from pokeai.emerald.cartridge.tables import FieldMove, Tables
-from pokeai.emerald.input.controls import TASK_DATA, Controls, Stalled, StartMenu
+from pokeai.emerald.input.controls import Controls, Stalled, StartMenu
 from pokeai.emerald.state.bag import read_pocket
 from pokeai.emerald.state.field import Field
 from pokeai.emerald.state.pokemon import PARTY_SIZE, Pokemon, TornRecord, read_party
+from pokeai.emerald.state.screen import TASK_DATA
 
 T = TypeVar("T")
 

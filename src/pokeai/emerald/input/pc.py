@@ -2,9 +2,9 @@
 
 from pokeai.console.emulator import Button
 from pokeai.emerald.cartridge import addresses as at
-from pokeai.emerald.input.controls import TASK_DATA
 from pokeai.emerald.input.menus import Menus
 from pokeai.emerald.state.pokemon import N_BOXES
+from pokeai.emerald.state.screen import TASK_DATA
 
 _WITHDRAW, _DEPOSIT = 0, 1
 _IN_BOX, _ON_TITLE = 0, 2  # where the hand is

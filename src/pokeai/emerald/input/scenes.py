@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 
 from pokeai.console.emulator import Button
 from pokeai.emerald.cartridge import addresses
-from pokeai.emerald.input.controls import TASK_DATA, Controls, Stalled, StartMenu
+from pokeai.emerald.input.controls import Controls, Stalled, StartMenu
 from pokeai.emerald.state.field import Field
+from pokeai.emerald.state.screen import TASK_DATA
 
 YES, NO = 0, 1
 STARTERS = ("treecko", "torchic", "mudkip")  # from left to right in the bag

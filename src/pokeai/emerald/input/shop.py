@@ -2,9 +2,9 @@
 
 from pokeai.console.emulator import Button
 from pokeai.emerald.cartridge import addresses as at
-from pokeai.emerald.input.controls import TASK_DATA
 from pokeai.emerald.input.menus import Menus
 from pokeai.emerald.state.bag import read_money
+from pokeai.emerald.state.screen import TASK_DATA
 
 
 class Shop:

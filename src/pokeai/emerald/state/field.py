@@ -1,6 +1,5 @@
 """What the overworld looks like now: the player, the people, the dialogue and the flags."""
 
-import enum
 import struct
 from typing import NamedTuple
 
@@ -9,12 +8,9 @@ from numpy.typing import NDArray
 
 from pokeai.console.emulator import EWRAM, EWRAM_SIZE, Emulator
 from pokeai.emerald.cartridge import addresses, text
+from pokeai.emerald.cartridge.flags import FIRST_BADGE_FLAG, FIRST_TRAINER_FLAG, FIRST_VAR
+from pokeai.emerald.cartridge.tiles import Tile
 
-Tile = tuple[int, int]
-
-FIRST_VAR = 0x4000
-FIRST_TRAINER_FLAG = 0x500
-FIRST_BADGE_FLAG = 0x867
 TEMPLATE_SIZE = 24
 _MARGIN = 7  # the live map and its people are this far from the map's own origin
 # Offsets in save block 1
@@ -25,26 +21,6 @@ _N_OBJECTS = 16
 _PRINTER_SIZE, _N_PRINTERS = 36, 32
 _AWAITING_KEY = (1, 2, 3)  # a text printer's states at a pause or the end of a page
 _CYCLING, _SURFING = 0x06, 0x08
-
-
-class Direction(enum.IntEnum):
-    DOWN = 1
-    UP = 2
-    LEFT = 3
-    RIGHT = 4
-
-
-OFFSETS: dict[int, Tile] = {
-    Direction.DOWN: (0, 1),
-    Direction.UP: (0, -1),
-    Direction.LEFT: (-1, 0),
-    Direction.RIGHT: (1, 0),
-}
-
-
-def ahead(tile: Tile, direction: int, distance: int = 1) -> Tile:
-    dx, dy = OFFSETS[direction]
-    return tile[0] + dx * distance, tile[1] + dy * distance
 
 
 class Person(NamedTuple):

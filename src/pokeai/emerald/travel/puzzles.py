@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pokeai.emerald.cartridge import addresses, tiles
+from pokeai.emerald.cartridge.flags import FIRST_VAR
 from pokeai.emerald.cartridge.maps import METATILE, Atlas
 from pokeai.emerald.cartridge.places import Place
-from pokeai.emerald.state.field import FIRST_VAR, OFFSETS, Direction, Tile, ahead
+from pokeai.emerald.cartridge.tiles import OFFSETS, Direction, Tile, ahead
 from pokeai.emerald.travel.terrain import BOULDER, ROCK, STEP, Terrain
 
 DOWN, UP, LEFT, RIGHT = Direction

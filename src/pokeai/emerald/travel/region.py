@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from pokeai.emerald.cartridge import maps, tiles
+from pokeai.emerald.cartridge.flags import FIRST_BADGE_FLAG
 from pokeai.emerald.cartridge.maps import Atlas, Cell
 from pokeai.emerald.cartridge.places import Place
 from pokeai.emerald.cartridge.scripts import Facts
 from pokeai.emerald.cartridge.tables import FieldMove
-from pokeai.emerald.state.field import FIRST_BADGE_FLAG, OFFSETS, Direction, Tile, ahead
+from pokeai.emerald.cartridge.tiles import OFFSETS, Direction, Tile, ahead
 from pokeai.emerald.travel.puzzles import Boulders, Room, Statues, room_of
 from pokeai.emerald.travel.terrain import ROCK, STEP, Terrain
 

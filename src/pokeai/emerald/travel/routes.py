@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
 from pokeai.emerald.cartridge import tiles
-from pokeai.emerald.state.field import Tile, ahead
+from pokeai.emerald.cartridge.tiles import Tile, ahead
 from pokeai.emerald.travel.puzzles import Room
 from pokeai.emerald.travel.region import Act, Move, Region, Spot, elevation_of
 from pokeai.emerald.travel.terrain import STEP, Terrain

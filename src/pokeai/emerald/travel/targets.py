@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from pokeai.emerald.cartridge import tiles
 from pokeai.emerald.cartridge.maps import Template
-from pokeai.emerald.state.field import OFFSETS, Direction, Tile, ahead
+from pokeai.emerald.cartridge.tiles import OFFSETS, Direction, Tile, ahead
 from pokeai.emerald.travel.routes import Aim, Target
 from pokeai.emerald.travel.terrain import ITEM_BALL, NURSE, Terrain
 

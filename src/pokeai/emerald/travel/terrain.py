@@ -10,7 +10,8 @@ from pokeai.emerald.cartridge import scripts, tiles
 from pokeai.emerald.cartridge.maps import Atlas, Cell, GameMap, Layout, Template, read_templates
 from pokeai.emerald.cartridge.places import Place
 from pokeai.emerald.cartridge.scripts import Facts, Forecast
-from pokeai.emerald.state.field import OFFSETS, Direction, Field, Tile, ahead
+from pokeai.emerald.cartridge.tiles import OFFSETS, Direction, Tile, ahead
+from pokeai.emerald.state.field import Field
 from pokeai.pathfinding.grid import Grid
 
 # Costs are in frames.

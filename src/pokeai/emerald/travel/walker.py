@@ -10,9 +10,9 @@ from pokeai.emerald.cartridge import tiles
 from pokeai.emerald.cartridge.maps import Atlas
 from pokeai.emerald.cartridge.places import name_of
 from pokeai.emerald.cartridge.tables import FieldMove
+from pokeai.emerald.cartridge.tiles import OFFSETS, Direction, Tile, ahead
 from pokeai.emerald.input.controls import Stalled
 from pokeai.emerald.input.scenes import YES, BlackedOut, Scenes
-from pokeai.emerald.state.field import OFFSETS, Direction, Tile, ahead
 from pokeai.emerald.travel import targets
 from pokeai.emerald.travel.puzzles import Boulders
 from pokeai.emerald.travel.region import FERRIES, SURFING, Act, Region

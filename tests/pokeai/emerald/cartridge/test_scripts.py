@@ -3,10 +3,10 @@ from hypothesis import strategies as st
 
 from pokeai.console.emulator import ROM
 from pokeai.emerald import story
+from pokeai.emerald.cartridge.flags import FIRST_TRAINER_FLAG
 from pokeai.emerald.cartridge.maps import Atlas
 from pokeai.emerald.cartridge.places import Place
 from pokeai.emerald.cartridge.scripts import Forecast
-from pokeai.emerald.state.field import FIRST_TRAINER_FLAG
 from pokeai.emerald.travel.terrain import Terrain
 from tests.pokeai.emerald.text_maps import END, RETURN, Saved, TextAtlas, op
 

@@ -1,9 +1,10 @@
 import pytest
 
+from pokeai.emerald.cartridge.flags import FIRST_BADGE_FLAG
 from pokeai.emerald.cartridge.maps import Atlas, Warp
 from pokeai.emerald.cartridge.places import Place
 from pokeai.emerald.cartridge.tables import FieldMove
-from pokeai.emerald.state.field import FIRST_BADGE_FLAG, Direction
+from pokeai.emerald.cartridge.tiles import Direction
 from pokeai.emerald.travel import targets
 from pokeai.emerald.travel.puzzles import Barriers, Gate, Gates, Statues
 from pokeai.emerald.travel.region import Act, Region

@@ -3,10 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pokeai.emerald.cartridge import maps, scripts
+from pokeai.emerald.cartridge.flags import FIRST_TRAINER_FLAG
 from pokeai.emerald.cartridge.maps import Atlas, Connection, HiddenItem, Template, Trigger, Warp
 from pokeai.emerald.cartridge.places import Place
 from pokeai.emerald.cartridge.tables import FieldMove
-from pokeai.emerald.state.field import FIRST_TRAINER_FLAG, Direction
+from pokeai.emerald.cartridge.tiles import Direction
 from pokeai.emerald.travel import targets
 from pokeai.emerald.travel.region import Act
 from pokeai.emerald.travel.routes import Aim, NoRoute
