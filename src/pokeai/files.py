@@ -1,10 +1,8 @@
 """Reading and writing a user's files: bounded reads, and writes that are whole or absent."""
 
-import contextlib
 import os
+import tempfile
 from pathlib import Path
-
-from boltons.fileutils import atomic_save
 
 StrPath = str | os.PathLike[str]
 
@@ -21,16 +19,13 @@ def refuse_to_replace(path: Path) -> None:
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    part = path.with_name(f".{path.name}.part")
-    saver = atomic_save(str(path), part_file=part.name, overwrite_part=True)
     try:
-        with saver as file:
-            file.write(data)
+        with tempfile.TemporaryDirectory(".part", ".pokeai-", path.parent) as folder:
+            part = Path(folder, "part")
+            with part.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            part.replace(path)
     except OSError as error:
-        # When the disk is full, atomic_save leaves its file behind, and open.
-        with contextlib.suppress(OSError):
-            if saver.part_file:
-                saver.part_file.close()
-        with contextlib.suppress(OSError):
-            part.unlink()
         raise OSError(error.errno, error.strerror, str(path)) from error

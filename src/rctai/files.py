@@ -5,6 +5,7 @@ import errno
 import io
 import itertools
 import os
+import tempfile
 from pathlib import Path
 
 from rctai.errors import RctaiError
@@ -33,28 +34,31 @@ def refuse_to_replace(path: StrPath) -> None:
 
 
 def write_file(path: StrPath, data: bytes, overwrite: bool = False) -> None:
-    from boltons.fileutils import atomic_save
-
+    """Writes the whole file or nothing."""
     if not overwrite:
         refuse_to_replace(path)
-    # A name of its own keeps this write apart from any other, and from one that was killed.
-    part = Path(path).parent / f".rctai-{os.urandom(6).hex()}.part"
-    saver = atomic_save(os.fspath(path), overwrite=overwrite, part_file=part.name)
     try:
-        with saver as file:
-            file.write(data)
+        with tempfile.TemporaryDirectory(".part", ".rctai-", Path(path).parent) as folder:
+            part = Path(folder, "part")
+            with part.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if overwrite or not _link(part, path):
+                part.replace(path)
     except OSError as error:
-        if overwrite or error.errno not in (errno.EPERM, errno.ENOTSUP):
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from error
-        # Refusing to replace takes a hard link, which a memory stick lacks. We have just looked.
-        write_file(path, data, overwrite=True)
-    finally:
-        # When the disk is full, atomic_save leaves its file behind, and open.
-        with contextlib.suppress(OSError):
-            if saver.part_file:
-                saver.part_file.close()
-        with contextlib.suppress(OSError):
-            part.unlink()
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from error
+
+
+def _link(part: Path, path: StrPath) -> bool:
+    """Unlike a rename, a hard link refuses to replace a file. False on a disk that has none."""
+    try:
+        os.link(part, path)
+    except OSError as error:
+        if error.errno in (errno.EPERM, errno.ENOTSUP):
+            return False
+        raise
+    return True
 
 
 def write_new_file(path: Path, data: bytes) -> Path:
