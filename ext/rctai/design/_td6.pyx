@@ -1,4 +1,4 @@
-"""The .td6 and .td7 formats: bytes to a Design, and back.
+"""The .td6 and .td7 formats: bytes to a Design's fields, and back.
 
 Unpacked, a file is a Header, then lists that each end with a marker: pieces and doors (or a
 maze's tiles), and scenery. Padding may follow. Numbers are little-endian, as on every machine
@@ -11,11 +11,10 @@ from libc.stdint cimport int8_t, int16_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcmp, memcpy, memset
 
 from rctai.design._rle import checksum, decode, encode
-from rctai.design import (
+from rctai.design.parts import (
     MAZE,
     TD6,
     TD7,
-    Design,
     Door,
     GameObject,
     Leftovers,
@@ -205,7 +204,8 @@ cdef bint is_rct1_checksum(bytes packed, bytes raw) except -1:
     return (0x1D4C1 - excess) & 0xFFFFFFFF in (0x1A67C, 0x1A650)
 
 
-def parse(raw, name=""):
+def parse(raw):
+    """A Design's fields, in order: keywords would double the time that a load takes."""
     cdef bytes body = unwrap(raw if type(raw) is bytes else bytes(memoryview(raw)))
     cdef const uint8_t* data = body
     cdef const Header* h = <const Header*>data
@@ -226,8 +226,7 @@ def parse(raw, name=""):
         at = end + 1
     end = end_of_list(body, at, SCENERY_SIZE, b"\xff", "scenery")
     vehicle_name = h.vehicle_name[:8].decode("latin-1").rstrip(" ")
-    # In the order of Design's fields: keywords would double the time this call takes.
-    return Design(
+    return (
         h.ride_type, elements, doors,
         make(GameObject, (vehicle_name, h.vehicle_flags, h.vehicle_checksum)),
         h.mode, h.mode_setting, h.trains, h.cars,
@@ -240,7 +239,7 @@ def parse(raw, name=""):
             TrainColours, h.train_colours[0], &h.train_colours[0][1], 2, h.third_colours, N_TRAINS
         ),
         h.version_and_colouring & 3, read_stats(h), maze, PackedScenery(body[at:end]), version,
-        make(Leftovers, (body[:sizeof(Header)], body[end + 1:])), name,
+        make(Leftovers, (body[:sizeof(Header)], body[end + 1:])),
     )
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from rctai.design import Design
-from rctai.design._td6 import parse
 from rctai.errors import DesignError, Rct1DesignError, RctaiError
 from rctai.files import StrPath, read_file
 
@@ -23,10 +22,12 @@ def design_name(path: StrPath) -> str:
 def load(path: StrPath) -> Design:
     """Reads a .td6 or .td7 file of any ride type."""
     try:
-        return parse(read_file(path), design_name(path))
+        design = Design.from_bytes(read_file(path))
     except RctaiError as error:
         kind = Rct1DesignError if isinstance(error, Rct1DesignError) else DesignError
         raise kind(f"{os.fspath(path)}: {error}") from None
+    design.name = design_name(path)
+    return design
 
 
 def warn(error: DesignError | OSError) -> None:
