@@ -25,6 +25,8 @@ from rctai.track.track import Track
 
 RECIPE, TABLE = "batch.json", "coasters.csv"
 RECIPE_VERSION = 1
+# The hash of each released default model. A batch begun with one goes on with today's.
+RELEASED_MODELS = ("aada0e4ba3ce0a4e",)
 
 
 class Row(NamedTuple):
@@ -155,6 +157,8 @@ def _recipe(folder: Path, brief: Brief, model: Model, seed: int | None) -> dict[
         stored = json.loads(read_file(folder / RECIPE))
         if seed is None:
             recipe["seed"] = operator.index(stored["seed"])
+        if stored["model"] in RELEASED_MODELS and model is Model.default():
+            recipe["model"] = stored["model"]
         differences = [name for name in recipe if stored[name] != recipe[name]]
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise RctaiError(f"{folder / RECIPE} is not a batch's; choose another folder") from error
