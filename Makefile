@@ -6,6 +6,7 @@ ARGS ?=
 
 BIN := .venv/bin
 SOURCES := pyproject.toml setup.py $(shell find ext -type f)
+MODULES := $(subst /,.,$(patsubst ext/%.pyx,%,$(filter %.pyx,$(SOURCES))))
 DEV := .venv/installed-$(EXTRAS)
 
 .PHONY: coasters setup test lint benchmark
@@ -23,6 +24,8 @@ lint: $(DEV)
 	$(BIN)/ruff format --check
 	PATH="$(BIN):$$PATH" cython-lint ext
 	$(BIN)/mypy
+	$(BIN)/stubtest --mypy-config-file pyproject.toml --ignore-missing-stub $(MODULES)
+	$(BIN)/lint-imports --no-cache
 
 benchmark:
 	$(MAKE) test EXTRAS=dev,bench,train,gym,emerald ARGS="--benchmark $(ARGS)"

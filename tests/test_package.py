@@ -1,20 +1,15 @@
 import ast
+import re
 import subprocess
 import sys
-from importlib import import_module
+import tomllib
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
-
-
-@pytest.mark.parametrize(("package", "other"), [("rctai", "pokeai"), ("pokeai", "rctai")])
-def test_the_packages_do_not_import_each_other(package, other):
-    for path in (ROOT / "src" / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                assert other not in ast.unparse(node), path
+PACKAGES = sorted(path.parent for path in ROOT.glob("src/**/__init__.py"))
+CORES = sorted(path.relative_to(ROOT / "ext") for path in ROOT.glob("ext/*/**/*.p[xy][dx]"))
 
 
 @pytest.mark.parametrize("package", ["rctai", "pokeai"])
@@ -26,10 +21,29 @@ def test_help_loads_nothing_heavy(package):
     assert not loaded & {"numpy", "tensorflow", "stable_retro", "PIL", "joblib"}
 
 
-@pytest.mark.parametrize("core", sorted(ROOT.glob("ext/**/*.pyx")), ids=lambda path: path.stem)
-def test_each_core_has_a_stub_whose_names_exist(core):
-    module = import_module(".".join(core.relative_to(ROOT / "ext").with_suffix("").parts))
-    stub = ROOT / "src" / core.relative_to(ROOT / "ext").with_suffix(".pyi")
-    for node in ast.parse(stub.read_bytes()).body:
-        if isinstance(node, ast.FunctionDef):
-            assert hasattr(module, node.name)
+@pytest.mark.parametrize("folder", PACKAGES, ids=lambda path: path.name)
+def test_a_package_says_what_it_holds_and_stays_small(folder):
+    assert ast.get_docstring(ast.parse((folder / "__init__.py").read_bytes()))
+    modules = {path.stem for path in folder.glob("*.py*")} - {"__init__"}
+    assert len(modules) <= 14 or folder.name == "commands"
+
+
+def test_the_cores_keep_to_the_layers():
+    """import-linter holds the Python to them, but does not read Cython."""
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    depth = {
+        (container, name): index
+        for contract in settings["tool"]["importlinter"]["contracts"]
+        for container in contract.get("containers", [])
+        for index, layer in enumerate(contract["layers"])
+        for name in layer.split(" | ")
+    }
+    upward = [
+        (core, used)
+        for core in CORES
+        for used in re.findall(
+            r"^from (rctai|pokeai)\.(\w+)", (ROOT / "ext" / core).read_text("utf-8"), re.MULTILINE
+        )
+        if used != core.parts[:2] and depth[used] <= depth[core.parts[:2]]
+    ]
+    assert upward == []

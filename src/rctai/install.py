@@ -8,7 +8,7 @@ from rctai.design import MAZE, TD7
 from rctai.design.td6 import OnError, design_files, load, warn
 from rctai.errors import DesignError, Rct1DesignError
 from rctai.files import StrPath, read_file, write_file, write_new_file
-from rctai.game_folders import openrct2_folder
+from rctai.openrct2.game_folders import openrct2_folder
 from rctai.rides import RIDE_TYPES
 
 

@@ -4,9 +4,9 @@ import pytest
 from click.testing import CliRunner
 
 import rctai
-from rctai import game_folders
 from rctai.cli import main
 from rctai.design._rle import checksum, encode
+from rctai.openrct2 import game_folders
 from tests.rctai.small_ride import small_ride
 
 

@@ -1,3 +1,6 @@
+from typing_extensions import disjoint_base
+
+@disjoint_base
 class Bus:
     def _attach(self, set_environment: int, reset: int, skipped_frames: int) -> None: ...
     def _detach(self) -> None: ...

@@ -1,21 +1,22 @@
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 _Tile = tuple[int, int]
 
+@final
 class Graph:
     n_expanded: int
-    def __init__(
-        self,
+    def __new__(
+        cls,
         costs: NDArray[Any],
         elevations: NDArray[Any],
         walls: NDArray[Any],
         ledges: NDArray[Any],
         exits: NDArray[Any],
-    ) -> None: ...
+    ) -> Self: ...
     def nearest(
         self, start: _Tile, goals: tuple[_Tile, ...], blocked: Iterable[_Tile], level: int
     ) -> list[_Tile] | None: ...

@@ -38,8 +38,8 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def read(paths: Sequence[Path]) -> "list[Example]":
     """The coasters at these paths or, given none, in the games' folders."""
-    from rctai.game_folders import track_folders
     from rctai.model.corpus import read_examples
+    from rctai.openrct2.game_folders import track_folders
 
     examples = read_examples(
         paths or track_folders(), lambda error: click.echo(f"Skipped: {error}", err=True)

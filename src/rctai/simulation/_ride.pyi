@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, Self, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,9 +8,10 @@ from rctai.simulation._course import Profiles
 from rctai.simulation._sweeps import Sweeps
 from rctai.track._geometry import Layout
 
+@final
 class Simulator:
-    def __init__(
-        self,
+    def __new__(
+        cls,
         profiles: Profiles,
         sweeps: Sweeps,
         rules: Rules,
@@ -18,7 +19,7 @@ class Simulator:
         n_cars: int,
         lift_speed: int,
         guest_mass: int,
-    ) -> None: ...
+    ) -> Self: ...
     def run(
         self,
         layout: Layout,

@@ -126,7 +126,7 @@ def test_train_fails_before_the_work(monkeypatch, piece_list, options, message):
 
 
 def test_with_no_designs_train_says_where_to_get_some(monkeypatch, tmp_path):
-    monkeypatch.setattr("rctai.game_folders.track_folders", list)
+    monkeypatch.setattr("rctai.openrct2.game_folders.track_folders", list)
     assert "Tracks folder" in run("train", "--out", tmp_path / "model").stderr
 
 

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, Self, final
 
 from pokeai.battle.core._position import Position
 
@@ -6,18 +6,19 @@ DEPTH_LIMIT: int
 SINGLES_FLOOR: float
 DOUBLES_FLOOR: float
 
+@final
 class Tree:
     n_nodes: int
     n_entries: int
     cut_short: bool
-    def __init__(
-        self,
+    def __new__(
+        cls,
         position: Position,
         weights: dict[str, Any],
         model: dict[str, float],
         roll_depth: int,
         table_bytes: int,
-    ) -> None: ...
+    ) -> Self: ...
     def rank(
         self, depth: int, max_nodes: int, seconds: float
     ) -> dict[int, tuple[float, int]] | None: ...
