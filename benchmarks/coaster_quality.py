@@ -28,13 +28,13 @@ import rctai
 from rctai.commands._brief import brief_options
 from rctai.model.corpus import read_examples
 from rctai.openrct2 import judge
-from rctai.pieces import PIECES
-from rctai.rides import WOODEN
-from rctai.search.plans import HELICES, LOOPS
+from rctai.pieces import HELICES, LOOPS, PIECES
+from rctai.rides import ride_type_named
 from rctai.search.styles import STYLES
 from rctai.track.footpaths import door_clearances
 from rctai.track.stations import bounds_of
 
+WOODEN = ride_type_named("wooden")
 DATA = Path(os.environ.get("REFERENCE_DATA", Path(__file__).parents[2] / "shared")) / "coasters"
 
 

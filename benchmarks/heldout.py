@@ -15,9 +15,10 @@ import numpy as np
 from rctai.model.corpus import folds, read_examples
 from rctai.model.evaluation import piece_odds, score
 from rctai.pieces import PIECES
-from rctai.rides import WOODEN
+from rctai.rides import ride_type_named
 from rctai.training import train
 
+WOODEN = ride_type_named("wooden")
 N_FOLDS, DISCOUNT, START = 5, 0.75, -1
 OFFERED = WOODEN.rules.pieces
 JOINS = np.array([[q.start == p.end and q.id in OFFERED for q in PIECES] for p in PIECES])

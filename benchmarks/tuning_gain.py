@@ -12,9 +12,10 @@ import click
 
 import rctai
 from rctai.model.corpus import example, likeness, of_type
-from rctai.rides import WOODEN
+from rctai.rides import ride_type_named
 from rctai.search.episodes import sample
 
+WOODEN = ride_type_named("wooden")
 N_GAMES, N_COMPARED = 20_000, 60
 
 

@@ -73,6 +73,8 @@ def _from_row(number: int, row: list[Any]) -> Piece:
 
 
 PIECES = tuple(_from_row(number, row) for number, row in enumerate(read_table("pieces")))
+LOOPS = frozenset(p.id for p in PIECES if "normal_to_inversion" in p.traits)
+HELICES = frozenset(p.id for p in PIECES if "helix" in p.traits)
 
 
 def _spelling(name: str) -> str:

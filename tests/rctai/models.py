@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from rctai.model.model import Model, vocabulary, weight_shapes
 from rctai.pieces import CHAIN_FLAG, PIECES, Element
-from rctai.rides import WOODEN
+from rctai.rides import ride_type_named
 
+WOODEN = ride_type_named("wooden")
 any_elements = st.builds(
     Element,
     st.sampled_from([p.id for p in PIECES if p.plain == p.id]),

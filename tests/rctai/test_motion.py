@@ -5,8 +5,9 @@ import pytest
 from rctai import TrackError, piece
 from rctai.data import make_motion, read_table
 from rctai.motion import profile
-from rctai.rides import WOODEN
+from rctai.rides import ride_type_named
 
+WOODEN = ride_type_named("wooden")
 EVERY_FACING = [(number, way) for number in WOODEN.rules.pieces for way in range(4)]
 
 

@@ -26,7 +26,7 @@ def test_every_piece_is_found_by_its_own_name_and_mirrors_back():
     for piece in PIECES:
         assert rctai.piece(piece.name) is piece
         assert PIECES[piece.plain].name == piece.name.removesuffix("_covered")
-    for number in rctai.rides.WOODEN.rules.pieces:
+    for number in rctai.rides.ride_type_named("wooden").rules.pieces:
         assert PIECES[PIECES[number].mirror].mirror == number
 
 

@@ -5,12 +5,15 @@ from pathlib import Path
 import click
 
 from rctai.commands._learning import model_option, read, sources
+from rctai.rides import DEFAULT_TYPE, ride_type_named
 
 
 @click.command()
 @sources
 @model_option
-@click.option("--ride-type", default="wooden", help="The kind of coaster to score it on.")
+@click.option(
+    "--ride-type", default=DEFAULT_TYPE.short_name, help="The kind of coaster to score it on."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
 def command(
     paths: tuple[Path, ...], model_file: Path | None, ride_type: str, as_json: bool
@@ -18,7 +21,7 @@ def command(
     """Measure how well a model predicts each next piece of people's designs."""
     import json
 
-    from rctai.model.corpus import of_type, ride_type_named
+    from rctai.model.corpus import of_type
     from rctai.model.evaluation import evaluate
     from rctai.model.model import Model
 

@@ -13,7 +13,7 @@ from rctai.commands._caveats import echo_caveats
 @click.option("--share", default=0.25, help="The most of its pieces that may change.")
 @brief_options
 def command(file: Path, out: Path | None, **options: Any) -> None:
-    """Edit a closed wooden design toward a brief, and say what changed."""
+    """Edit a closed design toward a brief, and say what changed."""
     from rctai.design.td6 import load
     from rctai.files import refuse_to_replace, write_new_file
     from rctai.products.improving import improve

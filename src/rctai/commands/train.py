@@ -5,12 +5,13 @@ from pathlib import Path
 import click
 
 from rctai.commands._learning import check_output, output_options, read, sources
+from rctai.rides import DEFAULT_TYPE, ride_type_named
 
 
 @click.command()
 @sources
 @output_options
-@click.option("--ride-type", default="wooden", help="The kind of coaster to learn.")
+@click.option("--ride-type", default=DEFAULT_TYPE.short_name, help="The kind of coaster to learn.")
 @click.option("--hidden", default=32, help="Units in each LSTM layer, a multiple of 16.")
 @click.option("--epochs", default=20, type=click.IntRange(1, 10_000), help="Passes, at most.")
 @click.option("--pretrain/--no-pretrain", default=True, help="Study other coaster types first.")
@@ -36,7 +37,7 @@ def command(
     """
     from tqdm import tqdm
 
-    from rctai.model.corpus import of_type, ride_type_named
+    from rctai.model.corpus import of_type
 
     kind = ride_type_named(ride_type)
     check_output(out, overwrite)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rctai.commands._skipping import skipping_bad_files
+from rctai.rides import modelled_types
 
 if TYPE_CHECKING:
     from rctai.openrct2.judge import Site, Verdict
@@ -31,7 +32,7 @@ def command(
     openrct2: str | None,
     as_json: bool,
 ) -> None:
-    """Build and test-run wooden designs in OpenRCT2, and compare its ratings with ours.
+    """Build and test-run designs in OpenRCT2, and compare its ratings with ours.
 
     The game runs without a window, in a park and a settings folder of its own. The exit status
     is 1 unless every ride completes.
@@ -54,7 +55,7 @@ def command(
             except RctaiError as error:
                 skip(RctaiError(f"{path}: {error}"))
         if not tests:
-            raise click.ClickException("there is no wooden design to verify")
+            raise click.ClickException(f"there is no {modelled_types()} design to verify")
         if note := differences(find_game(openrct2)):
             click.echo(note, err=True)
         judged = verdicts((site for _, site in tests), laps, loaded, openrct2)

@@ -11,8 +11,26 @@ from typing import Any
 from rctai.data import write_table
 
 TILE, STEP = 32, 8
-# Ride types that can be simulated and generated, with the pieces that only OpenRCT2 gives them.
-MODELLED = {"wooden_rc": {118, 119, 121, 122, 183, 184, 185, 186}}
+DEFAULT = "wooden_rc"
+# Ride types that can be simulated and generated, with what the game's tables do not say of them.
+MODELLED: dict[str, dict[str, Any]] = {
+    "wooden_rc": {
+        "only_in_openrct2": {118, 119, 121, 122, 183, 184, 185, 186},  # pieces
+        "modes": (
+            "continuous_circuit",
+            "continuous_circuit_block_sectioned",
+            "reverse_incline_launched_shuttle",
+        ),
+        "usual_train": "MFT",
+        # Between them, these run as every other train does, but for the stagecoach: a lone car, so
+        # light that it stalls on over half of coasters, and to suit it would take five times the
+        # search.
+        "stand_ins": ["PTCT1", "PTCT2"],
+        "upkeep": [40, 80, 20, 10, 3, 10],
+    }
+}
+# Words in the names of the ride types that stand on a timber frame.
+TIMBER = ("wooden", "side_friction", "virginia", "reverser", "mine_train", "hybrid")
 BOOLEAN_TRAITS = ("is_station", "has_speed", "chain_allowed", "chain_needs_steep_lift")
 
 
@@ -65,12 +83,15 @@ def train_row(fact: dict[str, Any]) -> dict[str, Any]:
 def ride_row(fact: dict[str, Any], trains: dict[str, Any]) -> dict[str, Any]:
     row = {"id": fact["id"], "name": fact["name"], "title": fact["display_name"]}
     row["is_coaster"] = fact["category"] == "roller_coaster"
-    if fact["name"] in MODELLED:
+    row["is_timber"] = any(word in fact["name"] for word in TIMBER)
+    row["is_default"] = fact["name"] == DEFAULT
+    if ours := MODELLED.get(fact["name"]):
         row["rules"] = {
-            "pieces": sorted(set(fact["buildable_pieces"]) - MODELLED[fact["name"]]),
+            "pieces": sorted(set(fact["buildable_pieces"]) - ours["only_in_openrct2"]),
             "clearance": fact["clearance_height"] // STEP,
             "max_height": 2 * fact["max_height"] + 1,
             "max_train_mass": fact["max_train_mass"],
+            "modes": [fact["modes"][name] for name in ours["modes"]],
             "lift_speeds": fact["lift_speed"],
             "track_price": fact["track_price"],
             "support_price": fact["support_price"],
@@ -80,6 +101,7 @@ def ride_row(fact: dict[str, Any], trains: dict[str, Any]) -> dict[str, Any]:
                 for rule in fact["rating_modifiers"]
             },
             "trains": [train_row(trains[name]) for name in fact["vehicles"]],
+            **{name: ours[name] for name in ("usual_train", "stand_ins", "upkeep")},
         }
     return row
 

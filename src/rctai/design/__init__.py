@@ -24,7 +24,7 @@ from rctai.design.parts import (
 )
 from rctai.files import StrPath, write_file
 from rctai.pieces import Element
-from rctai.rides import WOODEN
+from rctai.rides import DEFAULT_TYPE, RideType, rules_of
 
 __all__ = [
     "BLOCK_SECTIONED",
@@ -48,9 +48,9 @@ CONTINUOUS_CIRCUIT, BLOCK_SECTIONED = 1, 34
 
 @dataclass(slots=True)
 class Design:
-    """The defaults are those of a wooden coaster with one train."""
+    """The defaults are those of the default ride type, with one train."""
 
-    ride_type: int = WOODEN.id
+    ride_type: int = DEFAULT_TYPE.id
     elements: list[Element] = field(default_factory=list, repr=False)
     doors: list[Door] = field(default_factory=list)
     vehicle: GameObject = GameObject("PTCT1")  # noqa: RUF009
@@ -74,6 +74,17 @@ class Design:
     version: int = TD6
     leftovers: Leftovers | None = field(default=None, repr=False, compare=False)
     name: str = field(default="", compare=False)  # a file holds none: the game uses its name
+
+    @staticmethod
+    def blank(ride_type: RideType) -> "Design":
+        """A design with no track, and the game's default train and settings for the type."""
+        rules = rules_of(ride_type)
+        return Design(
+            ride_type.id,
+            vehicle=GameObject(rules.trains[0].code),
+            mode=rules.modes.circuit,
+            lift_speed=rules.lift_speeds[0],
+        )
 
     @staticmethod
     def from_bytes(data: bytes) -> "Design":

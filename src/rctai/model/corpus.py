@@ -16,7 +16,7 @@ from rctai.design.td6 import scan
 from rctai.errors import ModelError, RctaiError
 from rctai.files import StrPath
 from rctai.pieces import CHAIN_FLAG, Element
-from rctai.rides import RIDE_TYPES, RideType
+from rctai.rides import RIDE_TYPES, RideType, ride_type_named
 from rctai.track.track import Track, as_element, is_station
 
 MAX_LINE = 1 << 20  # characters in one line of a piece list
@@ -45,18 +45,6 @@ def example(name: str, ride_type: int, elements: Iterable[Element]) -> Example |
     else:
         sequence = tuple(dropwhile(lambda element: not is_station(element), track))
     return None if all(map(is_station, sequence)) else Example(name, ride_type, sequence)
-
-
-def ride_type_named(name: str) -> RideType:
-    """Takes `wooden`, `wooden_rc`, `Wooden Roller Coaster`, 52 or 0x34."""
-    key = name.strip().lower().replace("-", " ").replace("_", " ")
-    for kind in RIDE_TYPES.values():
-        words = kind.name.replace("_", " ")
-        spellings = words, words.removesuffix(" rc"), str(kind.id), f"{kind.id:#04x}"
-        if kind.is_coaster and key in (*spellings, kind.title.lower().replace("-", " ")):
-            return kind
-    names = (kind.name.removesuffix("_rc") for kind in RIDE_TYPES.values() if kind.is_coaster)
-    raise RctaiError(f"there is no coaster type {name!r}; choose from {', '.join(sorted(names))}")
 
 
 def of_type(examples: Iterable[Example], ride_type: RideType) -> list[Example]:

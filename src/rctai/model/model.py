@@ -17,14 +17,14 @@ from rctai.errors import ModelError
 from rctai.files import StrPath, write_file
 from rctai.model._lstm import HIDDEN_STEP, MAX_HIDDEN, N_FEATURES, Network, read_track
 from rctai.pieces import PIECES, Element, Joint
-from rctai.rides import WOODEN, rules_of
+from rctai.rides import DEFAULT_TYPE, rules_of
 from rctai.track._geometry import Catalogue
 from rctai.track.track import catalogue_of
 
 FORMAT_VERSION = 1
 MAX_FILE_SIZE = 16 << 20  # three times the largest network that the core runs
 MAX_WEIGHT = 1000  # far above any trained weight, and low enough that no sum overflows
-DEFAULT_MODEL = FOLDER / "wooden.safetensors"
+DEFAULT_MODEL = FOLDER / f"{DEFAULT_TYPE.short_name}.safetensors"
 
 Floats = NDArray[np.float32]
 Token = tuple[int, bool]  # a piece's id, and whether it carries a chain
@@ -32,7 +32,7 @@ Token = tuple[int, bool]  # a piece's id, and whether it carries a chain
 
 def geometry() -> Catalogue:
     """The network is told only where pieces lead, which is the same for every ride type."""
-    return catalogue_of(rules_of(WOODEN))
+    return catalogue_of(rules_of(DEFAULT_TYPE))
 
 
 def vocabulary(piece_ids: Iterable[int]) -> list[Token]:
@@ -81,8 +81,10 @@ class Model:
         self, piece_ids: Iterable[int], weights: Mapping[str, Floats], about: Mapping[str, Any]
     ) -> None:
         piece_ids = set(piece_ids)
-        if not rules_of(WOODEN).pieces <= piece_ids <= set(range(len(PIECES))):
-            raise ModelError("its vocabulary lacks wooden pieces, or has some that do not exist")
+        if not rules_of(DEFAULT_TYPE).pieces <= piece_ids <= set(range(len(PIECES))):
+            raise ModelError(
+                f"its vocabulary lacks {DEFAULT_TYPE.short_name} pieces, or has unknown ones"
+            )
         self.tokens = vocabulary(piece_ids)
         self.weights = dict(weights)
         self.about = dict(about)
@@ -101,7 +103,7 @@ class Model:
     @staticmethod
     @cache
     def default() -> "Model":
-        """The shipped model of how people build wooden coasters."""
+        """The shipped model of how people build coasters."""
         return Model.load(DEFAULT_MODEL)
 
     @classmethod

@@ -8,7 +8,7 @@ from rctai.errors import RctaiError
 from rctai.model._lookahead import leads_on, ride_ahead
 from rctai.model._lstm import Reader
 from rctai.model.model import Model
-from rctai.pieces import BEGIN_STATION, PIECES, Element
+from rctai.pieces import BEGIN_STATION, LOOPS, PIECES, Element
 from rctai.rides import Rules
 from rctai.simulation import simulator
 from rctai.track._geometry import PIECE_LIMIT
@@ -117,7 +117,7 @@ def _tester(track: Track) -> Callable[[Element], tuple[str | None, bool]] | None
 @cache
 def _way_over(rules: Rules, element: Element) -> list[Element]:
     """The kindest track that could follow: over the top at once, then down for a train's length."""
-    plain = {i for i in rules.pieces if "normal_to_inversion" not in PIECES[i].traits}
+    plain = rules.pieces - LOOPS
     way = [element]
     for _ in range(WAY_OVER):
         joint = way[-1].piece.end

@@ -74,7 +74,7 @@ def verify(
     loaded: bool = False,
     openrct2: StrPath | None = None,
 ) -> list[Verdict]:
-    """Builds each wooden design in OpenRCT2, headless, and runs every train for `laps` laps.
+    """Builds each design in OpenRCT2, headless, and runs every train for `laps` laps.
 
     `loaded` gives the trains the weight of a full load. `openrct2` is the program to start.
     """

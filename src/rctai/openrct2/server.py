@@ -14,7 +14,7 @@ from rctai.model.suggestions import suggest
 from rctai.openrct2.plugin import DEFAULT_PORT, PROTOCOL, STEP, TILE, placement
 from rctai.pieces import BRAKES, CHAIN_FLAG, Element, piece
 from rctai.products.finishing import finish
-from rctai.rides import WOODEN
+from rctai.rides import RIDE_TYPES, modelled_types
 from rctai.search.plots import seen_from
 from rctai.track.track import Pose, Track
 
@@ -112,9 +112,10 @@ def _read(message: bytes) -> tuple[str, Ride]:
 
 def _ride(item: object) -> Ride:
     match item:
-        case {"rideType": int(kind)} if kind != WOODEN.id:
-            raise RctaiError(f"suggestions are only for the {WOODEN.title}")
+        case {"rideType": int(kind)} if kind not in RIDE_TYPES or not RIDE_TYPES[kind].rules:
+            raise RctaiError(f"suggestions are only for {modelled_types()} coasters")
         case {
+            "rideType": int(kind),
             "train": str(object_id),
             "liftSpeed": int(lift_speed),
             "start": start,
@@ -122,7 +123,7 @@ def _ride(item: object) -> Ride:
             "entrances": [*entrances],
             "exits": [*exits],
         }:
-            track = Track(map(_element, pieces))
+            track = Track(map(_element, pieces), RIDE_TYPES[kind])
             base = _pose(start)
             origin = base._replace(z=base.z + track[0].piece.entry_height)
             # A custom train is unknown to us, and most are modelled on the default one.
@@ -134,6 +135,7 @@ def _ride(item: object) -> Ride:
                 for door in some[:MAX_STATIONS]
             ]
             design = Design(
+                ride_type=kind,
                 elements=track[:],
                 doors=doors,
                 vehicle=GameObject.of(train),

@@ -12,8 +12,7 @@ from rctai.rides import RIDE_TYPES
 
 Mask = NDArray[np.bool_]
 
-# Words in the names of the ride types that are built each way. The rest are steel coasters.
-_TIMBER = ("wooden", "side_friction", "virginia", "reverser", "mine_train", "hybrid")
+# Words in the names of the ride types that are built each way. The rest are timber or steel.
 _HANGING = ("suspended", "inverted", "chairlift")
 _WATER = ("flume", "rapids", "splash", "rafts", "boat", "submarine", "dinghy", "water")
 _ROAD = ("karts", "car_ride", "golf", "ghost", "trucks", "helicopters", "bobsleigh")
@@ -63,7 +62,7 @@ def _storeys(tops: Floats) -> tuple[NDArray[np.intp], Floats, float]:
 def ride_scene(design: Design, curve: Curve, view: int) -> Scene:
     ride = _Ride(design, curve, view)
     ride.add_ground()
-    if ride.is_a(_TIMBER):
+    if RIDE_TYPES[design.ride_type].is_timber:
         ride.add_timber_frame()
         ride.add_timber_track()
     elif ride.is_a(_WATER + _ROAD):

@@ -12,13 +12,14 @@ from rctai.files import StrPath
 from rctai.model.model import Model
 from rctai.pieces import BEGIN_STATION, BLOCK_BRAKES, END_STATION, FLAT, PIECES, Element
 from rctai.products.generation import checked_count, fresh_seed, open_model
+from rctai.rides import Rules
 from rctai.search.attempts import ANY_HALVINGS
 from rctai.search.brief import Brief
 from rctai.search.core import _beam
 from rctai.search.core._plan import Plan
 from rctai.search.livery import painted_like
-from rctai.search.plans import RULES, UNCAPPED, Limits, estimator, limits_of, quotas_of, warmed
-from rctai.search.plots import plot_round, seen_from, site_round, with_train
+from rctai.search.plans import UNCAPPED, Limits, estimator, limits_of, quotas_of, warmed
+from rctai.search.plots import plot_round, seen_from, site_round, track_of, with_train
 from rctai.search.signoff import Hazard, hazards_of, review, with_trains
 from rctai.search.styles import STYLES
 from rctai.search.survey import brake_run, platform_for, station
@@ -115,17 +116,19 @@ class _Finisher:
     def __init__(
         self, start: Design | Track | Iterable[ElementLike], brief: Brief, model: Model, seed: int
     ) -> None:
-        self.brief, self.model, self.rng = brief, model, Random(f"finish {seed}")
+        self.track = track_of(start, brief)
+        self.ride_type = self.track.ride_type
+        self.brief = replace(brief, ride_type=self.ride_type.name)
+        self.model, self.rng = model, Random(f"finish {seed}")
         self.obstacle = ""  # why the last ending was refused
         self.has_train = isinstance(start, Design)
-        self.design = start if isinstance(start, Design) else Design()
+        self.design = start if isinstance(start, Design) else Design.blank(self.ride_type)
         if brief.trains:
             self.design = with_trains(self.design, brief.trains)
         self.keeps_trains = self.has_train and not brief.trains  # rather than proving them anew
         self.may_add_train = not self.has_train and not brief.trains
-        self.track = Track.from_design(start) if isinstance(start, Design) else Track(start)
         if not self.track:
-            self.track = Track(station(USUAL_PLATFORM))
+            self.track = Track(station(USUAL_PLATFORM), self.ride_type)
         excused = {"open_circuit", "no_station"} if not self.track.closed else set()
         for problem in self.track.problems():
             if problem.kind not in excused:
@@ -146,7 +149,9 @@ class _Finisher:
         if any(offsets) or not is_station(first) or not 0 < gap <= MAX_GAP:
             return None
         bridges = self._bridges(gap, last, first)
-        tracks = [Track([*self.track, *painted_like(first, bridge)]) for bridge in bridges]
+        tracks = [
+            Track([*self.track, *painted_like(first, bridge)], self.ride_type) for bridge in bridges
+        ]
         tracks = [track for track in tracks if not track.problems()]
         if self.has_train:
             most = max(map(self._kept_on, tracks), default=None)
@@ -164,7 +169,7 @@ class _Finisher:
     def attempt(self, ambition: Ambition) -> Design | None:
         brief, rng = self.brief, self.rng
         lead_in = painted_like(self.track[0], self._lead_in(ambition))
-        standing = Track(lead_in + self.track[:])
+        standing = Track(lead_in + self.track[:], self.ride_type)
         origin = standing.pose(len(lead_in))
         blank = self._blank(standing, origin)
         if ambition is AMBITIONS[0]:
@@ -179,7 +184,7 @@ class _Finisher:
         style, ids = STYLES[brief.style], [element.id for element in standing]
         plan = Plan(
             site,
-            estimator(*setup_of(blank, standing)),
+            estimator(standing.rules, *setup_of(blank, standing)),
             self.model.network,
             self._limits(standing, ground, ambition),
             warmed(style.scoring, brief.temperature * 1.5),
@@ -271,7 +276,7 @@ class _Finisher:
             train = self.track.rules.train(self.design.vehicle.name)
             n_tiles = max(platform_for(train, self.design.cars), 2)
         if not any(map(is_station, self.track)):
-            lead_in = station(n_tiles) + _from_level(first)
+            lead_in = station(n_tiles) + _from_level(first, self.track.rules)
         elif not is_station(first):
             return []
         else:
@@ -281,7 +286,7 @@ class _Finisher:
         lead_in = brake_run(n_brakes, self._may_add_block(ambition.has_block)) + lead_in
         # The track may already run behind its station.
         while lead_in and any(
-            p.kind == "collision" for p in Track([*lead_in, *self.track]).problems()
+            p.kind == "collision" for p in Track([*lead_in, *self.track], self.ride_type).problems()
         ):
             lead_in.pop(0)
         return lead_in
@@ -325,13 +330,13 @@ def _n_lifts(track: Track) -> int:
     return sum(chain for chain, _ in groupby(element.chain for element in track))
 
 
-def _from_level(first: Element) -> list[Element]:
+def _from_level(first: Element, rules: Rules) -> list[Element]:
     """What joins a station to the track's first piece."""
     start, level = first.piece.start, PIECES[FLAT].end
     if start == level:
         return []
     for piece in PIECES:
-        if piece.id in RULES.pieces and (piece.start, piece.end, piece.turn) == (level, start, 0):
+        if piece.id in rules.pieces and (piece.start, piece.end, piece.turn) == (level, start, 0):
             return [
                 Element(piece.id, first.flags * first.chain * ("chain_allowed" in piece.traits))
             ]

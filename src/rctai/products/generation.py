@@ -27,7 +27,7 @@ def generate(
     model: Model | StrPath | None = None,
     **limits: Any,
 ) -> list[Design]:
-    """Wooden coasters that close, never hit themselves and pass the full simulation.
+    """Coasters that close, never hit themselves and pass the full simulation.
 
     Give a Brief, or its fields as keywords. One seed gives the same designs whatever `jobs`,
     which defaults to every core. `generate_into` writes a batch of any size to a folder.

@@ -18,7 +18,7 @@ from rctai.search.brief import Brief
 from rctai.search.core._plan import Plan
 from rctai.search.livery import painted_like
 from rctai.search.plans import UNCAPPED, estimator, limits_of, quotas_of
-from rctai.search.plots import plot_round, seen_from, site_round, with_train
+from rctai.search.plots import plot_round, seen_from, site_round, track_of, with_train
 from rctai.search.refining import refine, schedule_for
 from rctai.search.signoff import Hazard, hazards_of, review, with_trains
 from rctai.search.styles import STYLES
@@ -92,11 +92,12 @@ def improve(
     if not 0 < share <= 1:
         raise BriefError(f"share is above 0 and at most 1, not {share}")
     if not isinstance(design, Design):
-        pieces = Track(design)
+        pieces = track_of(design, brief)
         if not pieces.closed:
             raise TrackError("only a closed circuit can be improved: finish it first")
         (design,) = finish(pieces, model=model)
     track = Track.from_design(design)
+    brief = replace(brief, ride_type=track.ride_type.name)
     if len(track) > MAX_PIECES:
         raise TrackError(f"a design to improve has at most {MAX_PIECES} pieces")
     for problem in inspect(design).problems:
@@ -162,8 +163,8 @@ def _edits(
 ) -> Iterator[Design]:
     track = Track.from_design(design)
     first, n_standing = _standing_part(track)
-    turned = Track(track[first:] + track[:first])
-    standing, body = Track(turned[:n_standing]), turned[n_standing:]
+    turned = Track(track[first:] + track[:first], track.ride_type)
+    standing, body = Track(turned[:n_standing], track.ride_type), turned[n_standing:]
     doors = [seen_from(track.pose(first), door) for door in design.doors]
     bounds = plot_round(bounds_of(turned, doors), 8 * bool(brief.size), brief.size, rng)
     # What is free of each door's way out stays free.
@@ -191,8 +192,10 @@ def _edits(
     # People's rides often cut closer to a stall or to the lateral limit than a search would.
     for min_speed, max_lateral_g in ((1.7, 275), (1.7, 999), (0.6, 999), (0, 999)):
         limits = limits._replace(min_speed=min_speed, max_lateral_g=max_lateral_g)
-        plan = Plan(site, estimator(*setup), model.network, limits, scoring, quotas)
-        if (bodies := refine(plan, setup, body, schedule, rng.getrandbits(64))) is not None:
+        plan = Plan(site, estimator(track.rules, *setup), model.network, limits, scoring, quotas)
+        if (
+            bodies := refine(plan, track.rules, setup, body, schedule, rng.getrandbits(64))
+        ) is not None:
             for new_body in bodies:
                 elements = standing[:] + new_body
                 back = len(track) - first if first else 0

@@ -4,10 +4,19 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 from rctai.errors import BriefError
 from rctai.pieces import PIECES, piece
-from rctai.rides import TILE_SPACING, WOODEN, Train, rules_of
+from rctai.rides import (
+    DEFAULT_TYPE,
+    TILE_SPACING,
+    RideType,
+    Rules,
+    Train,
+    ride_type_named,
+    rules_of,
+)
 from rctai.search.styles import MAX_INTENSITY, STYLES
 from rctai.simulation import METRES_PER_STEP
 
@@ -22,7 +31,7 @@ LIMITS = (
 
 @dataclass(frozen=True)
 class Brief:
-    """Limits and wishes for a wooden coaster. Every limit holds whichever way the design faces."""
+    """Limits and wishes for a coaster. Every limit holds whichever way the design faces."""
 
     style: str = "classic"
     size: tuple[int, int] | None = None  # tiles, doors included, either way round
@@ -39,11 +48,14 @@ class Brief:
     effort: float = 0.0  # about this many seconds of extra search for each coaster
     beam_width: int = 56
     temperature: float = 1.0  # more gives more varied coasters, and less gives more likely ones
+    ride_type: str = DEFAULT_TYPE.short_name  # as the game's menu has it, or its number
 
     def __post_init__(self) -> None:
         self._set("style", str(self.style).lower())
         if self.style not in STYLES:
             raise BriefError(f"there is no style {self.style!r}; choose from {', '.join(STYLES)}")
+        self._set("ride_type", self.coaster_type.short_name)
+        rules_of(self.coaster_type)  # refuses a type that cannot be ridden
         if self.size is not None:
             self._set("size", _parse_size(self.size))
         for field in fields(self):
@@ -58,13 +70,25 @@ class Brief:
             self._set("train", self.train_model.code)
         if self.min_length and self.max_length and self.min_length > self.max_length:
             raise BriefError("min_length is more than max_length")
-        self._set("require", _wooden_names(self.require))
-        self._set("forbid", _wooden_names(self.forbid))
+        self._set("require", _piece_names(self.require, self.coaster_type))
+        self._set("forbid", _piece_names(self.forbid, self.coaster_type))
         self._check_pieces()
+
+    @cached_property
+    def coaster_type(self) -> RideType:
+        return ride_type_named(str(self.ride_type))
+
+    @property
+    def rules(self) -> Rules:
+        return rules_of(self.coaster_type)
 
     @property
     def train_model(self) -> Train:
-        return rules_of(WOODEN).train(self.train or STYLES[self.style].train)
+        return self.rules.train(self.train or self.rules.usual_train)
+
+    @property
+    def lift_speed(self) -> int:
+        return self.rules.lift_speeds[-1 if STYLES[self.style].fastest_lift else 0]
 
     @property
     def intensity_cap(self) -> float:
@@ -82,8 +106,7 @@ class Brief:
     @property
     def max_steps(self) -> int:
         """The greatest height of the rails above the ground."""
-        rules = rules_of(WOODEN)
-        most = rules.max_height - rules.clearance
+        most = self.rules.max_height - self.rules.clearance
         return int(min(most, (self.max_height or math.inf) / METRES_PER_STEP))
 
     def stated_limits(self) -> list[str]:
@@ -126,11 +149,11 @@ def _parse_size(size: object) -> tuple[int, int]:
     return sides
 
 
-def _wooden_names(names: Iterable[str] | str) -> tuple[str, ...]:
+def _piece_names(names: Iterable[str] | str, ride_type: RideType) -> tuple[str, ...]:
     if isinstance(names, str):
         names = filter(str.strip, names.split(","))
     ids = sorted(piece(name).id for name in names)
     for number in ids:
-        if number not in rules_of(WOODEN).pieces:
-            raise BriefError(f"{PIECES[number].name} is not a piece of the {WOODEN.title}")
+        if number not in rules_of(ride_type).pieces:
+            raise BriefError(f"{PIECES[number].name} is not a piece of the {ride_type.title}")
     return tuple(PIECES[number].name for number in ids)

@@ -14,7 +14,7 @@ from rctai.search.attempts import Attempt, figure_for, plan_attempt
 from rctai.search.brief import Brief
 from rctai.search.core import _beam
 from rctai.search.core._plan import Plan
-from rctai.search.plans import RULES, estimator, quotas_of, warmed
+from rctai.search.plans import estimator, quotas_of, warmed
 from rctai.search.refining import Schedule, refine, schedule_for
 from rctai.search.signoff import sign_off
 from rctai.search.styles import STYLES
@@ -27,9 +27,6 @@ DRAFTS_PER_RUNG = 2400  # for each track of the beam; dearer searches skip rungs
 N_TRIES_FOR_WHOLE = 120  # further attempts, when the first success has its ratings halved
 N_TAKES = 40  # further tries for a coaster that failed, or that the batch already has
 N_PIONEERS = 8
-# Between them, these run as every other train does, but for the stagecoach: a lone car, so light
-# that it stalls on over half of coasters, and to suit it would take five times the search.
-STAND_INS = RULES.train("PTCT1"), RULES.train("PTCT2")
 # Effort is counted in drafts and not by the clock, so that a seed repeats. This many take about a
 # second on one core of the machine in docs/benchmarks.md.
 DRAFTS_PER_SECOND = 2_600_000
@@ -180,7 +177,9 @@ class _Designer:
     def _variations(self, start: Found, attempt: Attempt, schedule: Schedule) -> Iterator[Found]:
         plan, seed = self._plan(attempt), self.rng.getrandbits(64)
         setup, stand_ins = self._setup(attempt), self._stand_ins(attempt)
-        for body in refine(plan, setup, start.body, schedule, seed, stand_ins) or []:
+        for body in (
+            refine(plan, self.brief.rules, setup, start.body, schedule, seed, stand_ins) or []
+        ):
             if design := self._signed(attempt, body):
                 yield start._replace(design=design, body=body)
 
@@ -198,20 +197,20 @@ class _Designer:
 
     def _setup(self, attempt: Attempt) -> Setup:
         train = self.brief.train_model
-        n_cars = RULES.cars_that_fit(train, attempt.layout.platform)
-        return Setup(train, n_cars, attempt.style.lift_speed)
+        n_cars = self.brief.rules.cars_that_fit(train, attempt.layout.platform)
+        return Setup(train, n_cars, self.brief.lift_speed)
 
     def _stand_ins(self, attempt: Attempt) -> list[Setup]:
         """In a park that lacks a design's train, the game puts on another without a word."""
         _, n_cars, lift_speed = self._setup(attempt)
-        platform = attempt.layout.platform
+        rules, platform = self.brief.rules, attempt.layout.platform
         return [
             Setup(
                 train,
-                min(max(n_cars, train.min_cars), RULES.cars_that_fit(train, platform)),
+                min(max(n_cars, train.min_cars), rules.cars_that_fit(train, platform)),
                 lift_speed,
             )
-            for train in (() if self.brief.train else STAND_INS)
+            for train in map(rules.train, () if self.brief.train else rules.stand_ins)
         ]
 
     def _plan(self, attempt: Attempt) -> Plan:
@@ -220,8 +219,8 @@ class _Designer:
         n_block_brakes = attempt.n_trains - 1
         standing = [element.id for element in layout.brake_run() + layout.station()]
         return Plan(
-            site_of(layout, tuple(self.brief.forbid)),
-            estimator(*self._setup(attempt)),
+            site_of(layout, self.brief.coaster_type, tuple(self.brief.forbid)),
+            estimator(self.brief.rules, *self._setup(attempt)),
             self.model.network,
             attempt.limits,
             warmed(attempt.style.scoring, self.brief.temperature),
@@ -232,6 +231,7 @@ class _Designer:
     def _signed(self, attempt: Attempt, body: list[Element]) -> Design | None:
         layout, (train, n_cars, lift_speed) = attempt.layout, self._setup(attempt)
         design = Design(
+            ride_type=self.brief.coaster_type.id,
             elements=[*layout.station(), *body, *layout.brake_run()],
             doors=layout.doors(),
             vehicle=GameObject.of(train),

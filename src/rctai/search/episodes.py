@@ -5,8 +5,9 @@ from typing import NamedTuple
 from rctai.errors import RctaiError
 from rctai.model.model import Model
 from rctai.pieces import Element
+from rctai.rides import DEFAULT_TYPE, RideType, rules_of
 from rctai.search.core._episode import Episode
-from rctai.search.plans import LIFT_SPEED, RULES, estimator
+from rctai.search.plans import estimator
 from rctai.search.survey import Survey, site_of
 from rctai.simulation import Ratings, simulator
 from rctai.track._geometry import PIECE_LIMIT
@@ -27,10 +28,13 @@ class Win(NamedTuple):
 
 
 def new_episode(
-    model: Model, size: tuple[int, int] = PLOT, max_pieces: int = MAX_PIECES
+    model: Model,
+    size: tuple[int, int] = PLOT,
+    max_pieces: int = MAX_PIECES,
+    ride_type: RideType = DEFAULT_TYPE,
 ) -> Episode:
     """A station in the middle of an empty plot, with the game's default train."""
-    length, width = size
+    rules, (length, width) = rules_of(ride_type), size
     if length not in SIDES or width not in SIDES:
         raise RctaiError(f"a plot is {SIDES[0]} to {SIDES[-1]} tiles a side, not {length}x{width}")
     if not USUAL_PLATFORM < max_pieces <= PIECE_LIMIT:
@@ -39,18 +43,18 @@ def new_episode(
     plot = Survey(
         bounds=(x1 - length + 1, y1 - width + 1, x1, y1),
         ground=-STATION_HEIGHT,
-        ceiling=RULES.max_height - RULES.clearance - STATION_HEIGHT,
+        ceiling=rules.max_height - rules.clearance - STATION_HEIGHT,
         n_brakes=0,
         has_block=False,
         platform=USUAL_PLATFORM,
         door_side=1,
     )
-    train = RULES.trains[0]
-    n_cars = RULES.cars_that_fit(train, USUAL_PLATFORM)
+    train = rules.trains[0]
+    setup = train, rules.cars_that_fit(train, USUAL_PLATFORM), rules.lift_speeds[0]
     return Episode(
-        site_of(plot, (), has_doors=False),
-        estimator(train, n_cars),
-        simulator(RULES, train, n_cars, LIFT_SPEED),
+        site_of(plot, ride_type, (), has_doors=False),
+        estimator(rules, *setup),
+        simulator(rules, *setup),
         model.network,
         max_pieces,
     )

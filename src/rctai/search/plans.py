@@ -5,8 +5,8 @@ from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
-from rctai.pieces import BLOCK_BRAKES, BRAKES, PHOTO, PIECES, piece
-from rctai.rides import WOODEN, Train, rules_of
+from rctai.pieces import BLOCK_BRAKES, BRAKES, HELICES, LOOPS, PHOTO, PIECES, piece
+from rctai.rides import Rules, Train
 from rctai.search.brief import METRES_PER_TILE, Brief
 from rctai.search.core._estimate import Estimator
 from rctai.search.signoff import LENGTH_SPREAD, WAITING_LENGTH
@@ -14,10 +14,6 @@ from rctai.search.styles import STYLES, Scoring, Style
 from rctai.track.stations import STATION_PIECES
 from rctai.track.track import catalogue_of
 
-RULES = rules_of(WOODEN)
-LIFT_SPEED = RULES.lift_speeds[0]
-LOOPS = frozenset(p.id for p in PIECES if "normal_to_inversion" in p.traits)
-HELICES = frozenset(p.id for p in PIECES if "helix" in p.traits)
 STEEP_CLIMBS = frozenset(p.id for p in PIECES if p.start.pitch != p.end.pitch == "up60")
 SPLASH = piece("watersplash").id
 FITTINGS = frozenset({BRAKES, BLOCK_BRAKES, PHOTO, *STATION_PIECES})
@@ -48,15 +44,16 @@ class Limits(NamedTuple):
 
 
 @cache
-def estimator(train: Train, n_cars: int, lift_speed: int = LIFT_SPEED) -> Estimator:
-    return Estimator(catalogue_of(RULES), RULES, train, n_cars, lift_speed)
+def estimator(rules: Rules, train: Train, n_cars: int, lift_speed: int) -> Estimator:
+    return Estimator(catalogue_of(rules), rules, train, n_cars, lift_speed)
 
 
 @cache
-def homeward_lengths(forbid: tuple[str, ...]) -> bytes:
+def homeward_lengths(rules: Rules, forbid: tuple[str, ...]) -> bytes:
     """Each piece's length in tiles, or 0 if the way home should not count on it."""
     unusable = {piece(name).id for name in forbid} | FITTINGS | LOOPS | HELICES | {SPLASH}
-    lengths = estimator(RULES.trains[0], RULES.trains[0].min_cars).lengths()
+    train = rules.trains[0]
+    lengths = estimator(rules, train, train.min_cars, rules.lift_speeds[0]).lengths()
     return bytes(0 if i in unusable else round(length) for i, length in enumerate(lengths))
 
 

@@ -1,5 +1,6 @@
 """The plot round a track that somebody has already built."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 
@@ -7,11 +8,11 @@ from rctai.design import Design, Door, GameObject
 from rctai.errors import TrackError
 from rctai.search.brief import Brief
 from rctai.search.core._site import SIDE_LIMIT, Site
-from rctai.search.plans import RULES, homeward_lengths
+from rctai.search.plans import homeward_lengths
 from rctai.track._geometry import turned
 from rctai.track.footpaths import Bounds, Room
 from rctai.track.stations import longest_train
-from rctai.track.track import Pose, Track
+from rctai.track.track import ElementLike, Pose, Track
 
 
 def plot_round(inner: Bounds, margin: int, size: tuple[int, int] | None, rng: Random) -> Bounds:
@@ -37,8 +38,8 @@ def plot_round(inner: Bounds, margin: int, size: tuple[int, int] | None, rng: Ra
 def site_round(
     standing: Track, reserved: list[Room], brief: Brief, bounds: Bounds, ground: int
 ) -> Site:
-    ceiling = ground + brief.max_steps + RULES.clearance
-    lengths = homeward_lengths(tuple(brief.forbid))
+    ceiling = ground + brief.max_steps + brief.rules.clearance
+    lengths = homeward_lengths(brief.rules, tuple(brief.forbid))
     return Site(standing.layout, bounds, ground, ceiling, reserved, lengths)
 
 
@@ -55,3 +56,10 @@ def with_train(design: Design, track: Track, brief: Brief, *, keep: bool) -> Des
         return design
     train = brief.train_model
     return replace(design, vehicle=GameObject.of(train), cars=longest_train(track, train))
+
+
+def track_of(start: Design | Track | Iterable[ElementLike], brief: Brief) -> Track:
+    """A copy of somebody's track. Only bare pieces take their ride type from the brief."""
+    if isinstance(start, Design):
+        return Track.from_design(start)
+    return Track(start, start.ride_type if isinstance(start, Track) else brief.coaster_type)

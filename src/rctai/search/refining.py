@@ -5,11 +5,12 @@ from functools import cache
 from typing import NamedTuple
 
 from rctai.pieces import Element
+from rctai.rides import Rules
 from rctai.search.brief import Brief
 from rctai.search.core import _anneal
 from rctai.search.core._joins import Joins
 from rctai.search.core._plan import Plan
-from rctai.search.plans import FITTINGS, RULES
+from rctai.search.plans import FITTINGS
 from rctai.simulation import simulator
 from rctai.track.stations import Setup
 from rctai.track.track import catalogue_of
@@ -42,12 +43,13 @@ def schedule_for(brief: Brief, seconds: float, n_trains: int) -> Schedule:
 
 
 @cache
-def _joins() -> Joins:
-    return Joins(catalogue_of(RULES), FITTINGS)
+def _joins(rules: Rules) -> Joins:
+    return Joins(catalogue_of(rules), FITTINGS)
 
 
 def refine(
     plan: Plan,
+    rules: Rules,
     setup: Setup,
     body: Sequence[Element],
     schedule: Schedule,
@@ -58,6 +60,8 @@ def refine(
 
     None if `body` itself is too slow or too violent for the plan.
     """
-    others = [simulator(RULES, *other) for other in stand_ins]  # which must get round too
-    found = _anneal.anneal(plan, _joins(), simulator(RULES, *setup), body, schedule, seed, others)
+    others = [simulator(rules, *other) for other in stand_ins]  # which must get round too
+    found = _anneal.anneal(
+        plan, _joins(rules), simulator(rules, *setup), body, schedule, seed, others
+    )
     return None if found is None else [list(map(Element._make, pieces)) for pieces in found]

@@ -5,7 +5,8 @@ from dataclasses import replace
 from enum import IntFlag
 from typing import Any, NamedTuple
 
-from rctai.design import BLOCK_SECTIONED, CONTINUOUS_CIRCUIT, Design
+from rctai.design import Design
+from rctai.rides import RIDE_TYPES, rules_of
 from rctai.search.brief import Brief
 from rctai.simulation import METRES_PER_STEP, prove, simulator, with_true_stats
 from rctai.simulation._hazards import findings
@@ -69,7 +70,7 @@ def hazards_of(design: Design) -> Hazard:
 
 
 def with_trains(design: Design, n_trains: int) -> Design:
-    mode = BLOCK_SECTIONED if n_trains > 1 else CONTINUOUS_CIRCUIT
+    mode = rules_of(RIDE_TYPES[design.ride_type]).modes.for_trains(n_trains)
     return replace(design, mode=mode, trains=n_trains)
 
 

@@ -36,7 +36,7 @@ class Style(NamedTuple):
     heat: float = 1.3  # the loss that it usually accepts at first
     scatter_chain: bool = False  # whether annealing may put chain on any piece that takes one
     max_lifts: int = 1
-    lift_speed: int = 5  # mph
+    fastest_lift: bool = False  # or the game's default speed
     max_loops: int = 1
     max_helices: int = 3  # pieces, each half a turn
     max_helices_running: int = 1
@@ -46,7 +46,6 @@ class Style(NamedTuple):
     figures: tuple[str, ...] = ()  # runs of pieces; with effort, most beams aim for one
     max_intensity: float = MAX_INTENSITY
     max_nausea: float = 99
-    train: str = "MFT"
 
 
 _RECORD = Scoring(
@@ -100,7 +99,7 @@ STYLES = {
         heat=4.0,
         scatter_chain=True,
         max_lifts=5,
-        lift_speed=7,
+        fastest_lift=True,
         max_loops=6,
         max_helices=31,
         max_helices_running=4,

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from rctai.design import Door
 from rctai.pieces import BEGIN_STATION, BLOCK_BRAKES, BRAKES, END_STATION, MIDDLE_STATION, Element
-from rctai.rides import PLATFORM_MARGIN, TILE_SPACING, Train
+from rctai.rides import PLATFORM_MARGIN, TILE_SPACING, RideType, Train
 from rctai.search.brief import Brief
 from rctai.search.core._site import Site
-from rctai.search.plans import RULES, homeward_lengths
+from rctai.search.plans import homeward_lengths
 from rctai.search.styles import STYLES
 from rctai.track.footpaths import door_clearances
 from rctai.track.track import Track
@@ -77,7 +77,7 @@ def survey(brief: Brief, rng: Random, *, has_block: bool, thrift: int) -> Survey
 
     train = brief.train_model
     room = length - 2 * TURNING_ROOM - has_block
-    longest = platform_for(train, RULES.cars_that_fit(train, 32))
+    longest = platform_for(train, brief.rules.cars_that_fit(train, 32))
     shortest = max(3 if thrift < 2 else 2, platform_for(train, train.min_cars))
     platform = max(shortest, min(longest - 2 * thrift, room - 4))
     n_brakes = 0 if "brakes" in brief.forbid else min(4 - thrift, platform - 1, room - platform - 1)
@@ -107,10 +107,12 @@ def _clip(width: int, length: int, max_width: int, max_length: int) -> tuple[int
 
 
 @lru_cache(maxsize=24)  # each takes a few megabytes and milliseconds
-def site_of(layout: Survey, forbid: tuple[str, ...], *, has_doors: bool = True) -> Site:
-    standing = Track(layout.brake_run() + layout.station())
+def site_of(
+    layout: Survey, ride_type: RideType, forbid: tuple[str, ...], *, has_doors: bool = True
+) -> Site:
+    standing = Track(layout.brake_run() + layout.station(), ride_type)
     doors = layout.doors(layout.platform - len(standing)) if has_doors else []
     reserved = door_clearances(doors, layout.bounds)
-    ceiling = layout.ceiling + RULES.clearance
-    lengths = homeward_lengths(forbid)
+    ceiling = layout.ceiling + standing.rules.clearance
+    lengths = homeward_lengths(standing.rules, forbid)
     return Site(standing.layout, layout.bounds, layout.ground, ceiling, reserved, lengths)

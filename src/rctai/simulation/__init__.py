@@ -288,16 +288,17 @@ def _stats(
 
 
 def _upkeep(run: dict[str, Any], track: Track, n_trains: int, n_cars: int) -> int:
-    """A wooden coaster's running cost."""
-    pieces = [element.id for element in track]
+    """A coaster's running cost. Brakes and a photo section cost the same on every type."""
+    pieces, costs = [element.id for element in track], track.rules.upkeep
     points: int = (
-        40
-        + 80 * min(run["n_lifts"], MAX_LIFTS)
+        costs.base
+        + costs.per_lift * min(run["n_lifts"], MAX_LIFTS)
         + 20 * pieces.count(BRAKES)
-        + (20 * (run["measures"]["length"] >> 16) >> 10)
+        + (costs.per_length * (run["measures"]["length"] >> 16) >> 10)
         + 40 * (PHOTO in pieces)
-        + 10 * (n_trains + len(platforms(track)))
-        + 3 * n_cars
+        + costs.per_train * n_trains
+        + costs.per_station * len(platforms(track))
+        + costs.per_car * n_cars
     )
     return points * 10 >> 4
 

@@ -7,14 +7,13 @@ from typing import Any
 
 from rctai.design import MAZE, Design, Door, Stats
 from rctai.errors import RctaiError
-from rctai.rides import RIDE_TYPES
+from rctai.rides import RIDE_TYPES, modelled_types
 from rctai.simulation import Outcome, Ratings, Run, as_design, prove, simulate
 from rctai.simulation.requirements import Shortfall
 from rctai.track.footpaths import ENTRANCE_HEIGHT, EXIT_HEIGHT
 from rctai.track.stations import doors_by_platform, footprint, has_block_sections
 from rctai.track.track import Problem, Track
 
-SHUTTLE = 2  # the one operating mode of a wooden coaster that is not a circuit
 UNRIDEABLE = {"wrong_piece", "bad_join", "open_circuit", "no_station", "unknown_train", "shuttle"}
 
 
@@ -72,7 +71,10 @@ class Report:
         size = f"{len(design.maze)} tiles" if design.maze else f"{len(design.elements)} pieces"
         lines = [f"{self.title}, {size}, {stats.tiles_x}x{stats.tiles_y} tiles"]
         if self.valid is None:
-            lines += ["Only wooden coasters are checked. As saved in the file:", *_figures(stats)]
+            lines += [
+                f"Only {modelled_types()} coasters are checked. As saved in the file:",
+                *_figures(stats),
+            ]
         else:
             lines += ["Valid" if self.valid else "Not valid"]
             lines += [f"Problem: {problem}" for problem in self.problems]
@@ -145,7 +147,7 @@ def _setting_problems(track: Track, design: Design) -> Iterator[Problem]:
         track.rules.train(design.vehicle.name)
     except RctaiError as error:
         yield Problem("unknown_train", str(error))
-    if design.mode == SHUTTLE:
+    if design.mode == track.rules.modes.shuttle:
         yield Problem("shuttle", "it runs as a shuttle, and only circuits are modelled")
 
 

@@ -54,7 +54,7 @@ def is_design_file(path: StrPath) -> bool:
 
 
 def open_design(path: StrPath) -> Design:
-    """Loads a design, or makes a bare wooden one of a draft or a piece list."""
+    """Loads a design, or makes a bare one of a draft or a piece list."""
     if is_design_file(path):
         return load(path)
     try:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self, overload
 
 from rctai.errors import TrackError
 from rctai.pieces import BLOCK_BRAKES, END_STATION, FLAT, PHOTO, PIECES, Element, Joint, Piece
-from rctai.rides import RIDE_TYPES, WOODEN, RideType, Rules, rules_of
+from rctai.rides import DEFAULT_TYPE, RIDE_TYPES, RideType, Rules, rules_of
 from rctai.track._geometry import Catalogue, Layout
 
 if TYPE_CHECKING:
@@ -64,7 +64,9 @@ class Track(Sequence[Element]):
     takes only a piece that fits.
     """
 
-    def __init__(self, elements: Iterable[ElementLike] = (), ride_type: RideType = WOODEN) -> None:
+    def __init__(
+        self, elements: Iterable[ElementLike] = (), ride_type: RideType = DEFAULT_TYPE
+    ) -> None:
         self.ride_type = ride_type
         self.rules = rules_of(ride_type)
         self.layout = Layout(catalogue_of(self.rules))

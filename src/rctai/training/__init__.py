@@ -18,7 +18,7 @@ from rctai.model.evaluation import evaluate
 from rctai.model.model import Floats, Model, vocabulary, weight_shapes
 from rctai.model.windows import Encoded, batches, encode
 from rctai.pieces import PIECES
-from rctai.rides import RIDE_TYPES, WOODEN, RideType, rules_of
+from rctai.rides import DEFAULT_TYPE, RIDE_TYPES, RideType, rules_of
 from rctai.training.keras_lstm import KerasLstm, Tensor, keras, learn, tf
 
 EMBEDDING = 32
@@ -121,7 +121,7 @@ class Trainer:
 
 def train(
     examples: Sequence[Example],
-    ride_type: RideType = WOODEN,
+    ride_type: RideType = DEFAULT_TYPE,
     *,
     hidden: int = 32,
     epochs: int = 20,
@@ -143,9 +143,11 @@ def train(
     about: dict[str, Any] = {
         "ride_type": ride_type.name, "rides": len(rides), "other_rides": len(others), "seed": seed
     }  # fmt: skip
-    # Every model knows the wooden pieces, so that any can steer the generator.
+    # Every model knows the default type's pieces, so that any can steer the generator.
     seen = {element.id for ride in rides for element in (*ride.elements, *ride.mirrored().elements)}
-    piece_ids = rules_of(WOODEN).pieces | (ride_type.rules.pieces if ride_type.rules else seen)
+    piece_ids = rules_of(DEFAULT_TYPE).pieces | (
+        ride_type.rules.pieces if ride_type.rules else seen
+    )
     held_out: list[Example] = []
     if early_stopping and any(fold := folds(rides, N_FOLDS, seed)):
         held_out = [ride for ride, number in zip(rides, fold, strict=True) if number == 0]

@@ -15,7 +15,7 @@ from rctai.errors import ModelError
 from rctai.model.corpus import Example
 from rctai.model.model import Model
 from rctai.model.windows import Encoded, batches, encode
-from rctai.rides import WOODEN
+from rctai.rides import DEFAULT_TYPE
 from rctai.search.episodes import sample
 from rctai.training.keras_lstm import KerasLstm, Tensor, keras, learn, tf
 
@@ -64,7 +64,7 @@ def tune(
         curve.append(Round(len(wins) / games, median(win.ratings.excitement for win in wins)))
         on_round(curve[-1])
         best = sorted(wins, key=lambda win: win.reward)[-N_ELITE:]
-        rides = [Example("", WOODEN.id, (*win.elements, win.elements[0])) for win in best]
+        rides = [Example("", DEFAULT_TYPE.id, (*win.elements, win.elements[0])) for win in best]
         for batch in batches([side for ride in rides for side in encode(ride, model.tokens)], rng):
             learn_batch(batch)
         model = Model(piece_ids, student.weights(), about)

@@ -8,11 +8,12 @@ from click.testing import CliRunner
 import rctai
 from rctai import Design, Element, ModelError, RctaiError, Track
 from rctai.cli import main
-from rctai.model.corpus import example, families, folds, of_type, read_examples, ride_type_named
+from rctai.model.corpus import example, families, folds, of_type, read_examples
 from rctai.model.evaluation import score
-from rctai.rides import WOODEN
+from rctai.rides import ride_type_named
 from rctai.search.episodes import sample
 
+WOODEN = ride_type_named("wooden")
 TURN = "right_quarter_turn3_tiles"
 OVAL = list(Track(["begin_station", "end_station", TURN, TURN, "flat", "flat+chain", TURN, TURN]))
 LINE = json.dumps({"ride_type": 52, "pieces": [e.id for e in OVAL], "chain": [5]})

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from rctai import Model, ModelError, Track
 from rctai.model.model import DEFAULT_MODEL, MAX_FILE_SIZE
-from rctai.rides import WOODEN
+from rctai.rides import ride_type_named
 from tests.rctai.models import random_model
 
+WOODEN = ride_type_named("wooden")
 CONTENT = random_model().to_bytes()
 TRACK = Track([2, 3, 1, 6])
 

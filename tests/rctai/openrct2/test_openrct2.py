@@ -17,11 +17,12 @@ from rctai import RctaiError
 from rctai.cli import main
 from rctai.openrct2 import game, judge
 from rctai.openrct2.plugin import SCRIPTS, assemble, plugin_source
-from rctai.rides import WOODEN
+from rctai.rides import ride_type_named
 from tests.rctai.game_verdicts import RATINGS, RIDDEN, game_on, ridden
 from tests.rctai.openrct2.test_server import running_server
 from tests.rctai.small_ride import small_ride
 
+WOODEN = ride_type_named("wooden")
 PLAYER = [*(SCRIPTS / name for name in ("headless.js", "testing.js", "advisor.js"))]
 PLAYER += [Path(__file__).with_name("player.js")]
 

@@ -72,7 +72,7 @@ def test_endings_come_back_to_the_station_and_keep_clear_of_its_doors():
         (b" " * (MAX_MESSAGE + 1), "at most"),
         (request(protocol=PROTOCOL + 1), "another version"),
         (request("demolish"), "not a request"),
-        (request(rideType=51), "only for the Wooden"),
+        (request(rideType=51), "only for wooden"),
         (request(pieces=[]), "not a request"),
         (request(pieces=[[999, False, 0]]), "no piece number 999"),
         (request(pieces=[[0, False, 0]] * 5000), "at most 4096"),

@@ -18,9 +18,10 @@ from rctai.pictures.curves import piece_curve, track_curve
 from rctai.pictures.pages import poster
 from rctai.pictures.scene import Scene
 from rctai.pieces import PIECES
-from rctai.rides import RIDE_TYPES, WOODEN
+from rctai.rides import RIDE_TYPES, ride_type_named
 from tests.rctai.small_ride import small_ride
 
+WOODEN = ride_type_named("wooden")
 WOODEN_PIECES = [PIECES[number] for number in sorted(WOODEN.rules.pieces)]
 
 

@@ -9,8 +9,6 @@ import pytest
 
 import rctai
 from rctai import BriefError, RctaiError, Track
-from rctai.search.designer import STAND_INS
-from rctai.search.plans import RULES
 from tests.rctai.products.test_generate import assert_sound, contents, run
 
 
@@ -86,8 +84,10 @@ def test_a_ride_gets_round_with_the_train_that_the_game_may_put_on():
     def physics(train):
         return [(car.mass, car.spacing) for car in train.cars[:5]]
 
-    trains = [train for train in RULES.trains if train.code not in ("MFT", "STGCCSTR")]
-    assert all(physics(train) in map(physics, STAND_INS) for train in trains)
+    rules = rctai.Brief().rules
+    trains = [train for train in rules.trains if train.code not in ("MFT", "STGCCSTR")]
+    stand_ins = [physics(rules.train(code)) for code in rules.stand_ins]
+    assert all(physics(train) in stand_ins for train in trains)
     (fussy,) = rctai.generate(seed=1, train="MFT")
     assert not rctai.prove(Track.from_design(fussy), "PTCT2")
     for design in rctai.generate(8, seed=1):

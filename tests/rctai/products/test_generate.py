@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import rctai
 from rctai import Brief, BriefError, Track
 from rctai.cli import main
-from rctai.search.plans import HELICES, LOOPS
+from rctai.pieces import HELICES, LOOPS
 from rctai.search.styles import STYLES
 from rctai.track.footpaths import door_clearances
 from rctai.track.stations import bounds_of

@@ -15,25 +15,28 @@ import rctai
 from rctai import Element, Track
 from rctai.model.model import Model, weight_shapes
 from rctai.pieces import PIECES
+from rctai.rides import ride_type_named
 from rctai.search.core import _beam
 from rctai.search.core._plan import Plan
 from rctai.search.core._site import Site
-from rctai.search.plans import RULES, estimator, homeward_lengths, limits_of, quotas_of
+from rctai.search.plans import estimator, homeward_lengths, limits_of, quotas_of
 from rctai.search.refining import refine, schedule_for
 from rctai.search.styles import STYLES
 from rctai.search.survey import Survey, site_of
 from rctai.track._geometry import turned
 from rctai.track.stations import Setup
 
+WOODEN = ride_type_named("wooden")
 LAYOUT = Survey((-20, -18, 4, 1), 0, 40, 3, True, 6, 1)
+RULES = WOODEN.rules
 SETUP = Setup(RULES.train("MFT"), 12, 5)
 
 
 def plan_of(model=None, lift_top=22, figure=(), **scoring):
     brief, style = rctai.Brief(), STYLES["classic"]
     return Plan(
-        site_of(LAYOUT, ()),
-        estimator(*SETUP),
+        site_of(LAYOUT, WOODEN, ()),
+        estimator(RULES, *SETUP),
         (model or Model.default()).network,
         limits_of(brief, lift_top)._replace(max_pieces=110, max_halvings=5),
         style.scoring._replace(**scoring),
@@ -55,7 +58,7 @@ def random_model(seed, scale):
 
 def test_distances_home_equal_dijkstras():
     standing, bounds, ceiling = Track(["begin_station", "end_station"]), (-4, -4, 3, 1), 7
-    lengths = homeward_lengths(())
+    lengths = homeward_lengths(RULES, ())
     site = Site(standing.layout, bounds, 0, ceiling, [], lengths)
     ending_with = defaultdict(list)
     for piece in PIECES:
@@ -155,7 +158,7 @@ def test_threads_may_share_a_plan():
 def test_annealing_returns_only_proved_circuits(seed):
     plan = plan_of(likelihood=0)
     body = list(map(Element._make, _beam.search(plan, 16, 7)[1][0][0]))
-    bodies = refine(plan, SETUP, body, schedule_for(rctai.Brief(), 0.05, 2), seed)
+    bodies = refine(plan, RULES, SETUP, body, schedule_for(rctai.Brief(), 0.05, 2), seed)
     proofs = [rctai.prove(circuit(better), *SETUP, 2) for better in bodies]
     assert all(proofs)
     assert all(circuit(better).problems(block_sections=True) == [] for better in bodies)
@@ -163,7 +166,7 @@ def test_annealing_returns_only_proved_circuits(seed):
 
 
 def test_the_cores_refuse_what_would_overrun_them():
-    standing, lengths = Track(["end_station"]).layout, homeward_lengths(())
+    standing, lengths = Track(["end_station"]).layout, homeward_lengths(RULES, ())
     for bounds, ceiling, table in [
         ((0, 0, 999, 5), 9, lengths),
         ((5, 5, 0, 0), 9, lengths),
@@ -175,4 +178,4 @@ def test_the_cores_refuse_what_would_overrun_them():
     with pytest.raises(ValueError, match="wide"):
         _beam.search(plan_of(), 0, 1)
     with pytest.raises(ValueError, match="does not reach"):
-        refine(plan_of(), SETUP, [Element(0)], schedule_for(rctai.Brief(), 0.1, 1), 1)
+        refine(plan_of(), RULES, SETUP, [Element(0)], schedule_for(rctai.Brief(), 0.1, 1), 1)

@@ -3,11 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rctai import Track
-from rctai.rides import WOODEN
+from rctai.rides import ride_type_named
 from rctai.simulation._ratings import rate_measures
 from rctai.simulation.requirements import shortfalls
 from tests.rctai.game_verdicts import RATINGS, wooden_references
 
+WOODEN = ride_type_named("wooden")
 RULES = WOODEN.rules
 ALONE = dict.fromkeys(Track().layout.proximity(), 0)
 GOOD_RIDE = {

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rctai import Design, Element, RctaiError, Track, TrackError, prove, simulate
 from rctai.pieces import BLOCK_BRAKES, BRAKES, FLAT
-from rctai.rides import WOODEN, Car
+from rctai.rides import Car, ride_type_named
 from rctai.simulation import Outcome, simulator, with_true_stats
 from rctai.simulation._course import Profiles
 from rctai.simulation._ride import Simulator
@@ -17,6 +17,7 @@ from rctai.simulation._sweeps import Sweeps
 from tests.rctai.game_verdicts import RATINGS, VERDICTS, game_on, ridden, wooden_references
 from tests.rctai.small_ride import small_ride
 
+WOODEN = ride_type_named("wooden")
 RULES = WOODEN.rules
 STATION = ["begin_station", *["middle_station"] * 3, "end_station"]
 TURN_ROUND = ["left_quarter_turn5_tiles"] * 2

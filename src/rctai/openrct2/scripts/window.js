@@ -26,7 +26,7 @@ register(function () {
     function refresh(wish) {
         var ride = rideId < 0 ? null : map.getRide(rideId), asked = ++nAsked;
         if (!ui.getWindow(WINDOW)) return;
-        if (!ride) return show([], "Place a piece of a wooden coaster.");
+        if (!ride) return show([], "Place a piece of a coaster.");
         show([], "Thinking...");
         consult(ride, wish, function (offered, error) {
             if (asked === nAsked) show(offered, error || "Click one to build it.");
