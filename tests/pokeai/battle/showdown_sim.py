@@ -258,6 +258,84 @@ def disagreement(turn):
     return None
 
 
+def _moves_used(turn):
+    lines = (line.split("|") for step in turn["steps"] for line in step["log"])
+    return {dex.plain(words[3]) for words in lines if words[1] == "move"}
+
+
+def _met(turn):
+    """Everyone who was out during a turn."""
+    pictures = [turn["before"], *(step["after"] for step in turn["steps"])]
+    sides = (side for picture in pictures for side in picture["sides"])
+    return [active for side in sides for active in side["active"]]
+
+
+def _differs_only_in(fault, fact):
+    return isinstance(fault, dict) and all(key[-1] == fact for key in fault)
+
+
+def two_types_rounded_in_turn(turn, fault):
+    """The cartridge halves and rounds before it doubles; the simulator multiplies by 1."""
+    return fault == "HP off by 1" and any(
+        {dex.effectiveness(dex.MOVES[move].type, [kind]) for kind in active["types"]} == {0.5, 2}
+        for move in _moves_used(turn)
+        for active in _met(turn)
+    )
+
+
+def pressure_on_moves_at_the_field(turn, fault):
+    """The simulator charges for all of these but Imprison; the cartridge, for Imprison alone."""
+    moves = {"raindance", "sunnyday", "sandstorm", "hail", "haze", "mudsport", "watersport"}
+    return (
+        _differs_only_in(fault, "pp")
+        and all(abs(sum(ours) - sum(theirs)) <= 2 for ours, theirs in fault.values())
+        and bool(_moves_used(turn) & {*moves, "imprison"})
+        and any(active["ability"] == "pressure" for active in _met(turn))
+    )
+
+
+def pp_of_a_copied_move(turn, fault):
+    """See Mimic and Sketch in APPROXIMATIONS."""
+    return _differs_only_in(fault, "pp") and all(
+        own == other or move in ("mimic", "sketch")
+        for (side, member, _), pair in fault.items()
+        for (move, _), own, other in zip(
+            turn["before"]["sides"][side]["team"][member]["moves"], *pair, strict=True
+        )
+    )
+
+
+def order_of_switches(turn, fault):
+    """The cartridge goes by position and the simulator by speed, which settles whom Trace meets."""
+    log = turn["steps"][0]["log"]
+    return (
+        _differs_only_in(fault, "ability")
+        and sum(line.startswith("|switch|") for line in log) > 1
+        and any("ability: Trace" in line for line in log)
+    )
+
+
+def too_many_outcomes(turn, fault):
+    """Undecided: they cannot be listed, and the simulator's did not come up in the draws."""
+    return fault == "not drawn"
+
+
+KNOWN_KINDS = (
+    two_types_rounded_in_turn,
+    pressure_on_moves_at_the_field,
+    pp_of_a_copied_move,
+    order_of_switches,
+    too_many_outcomes,
+)
+
+
+def kind_of(turn, fault):
+    """The name of a known disagreement, or else the whole story of a new one."""
+    log = dict.fromkeys(line for step in turn["steps"] for line in step["log"])
+    story = " ".join([str(fault), *log])
+    return next((kind.__name__ for kind in KNOWN_KINDS if kind(turn, fault)), story)
+
+
 def surprise(turn):
     """How many standard deviations the replays' chi-squared lies above what our odds predict."""
     battle, actions = read_battle(turn["before"]), turn["steps"][0]["actions"]
@@ -295,7 +373,7 @@ def main(kind, turns, replays):
         )
         n_agreed += fault is None
         if fault is not None:
-            print(fault, *dict.fromkeys(line for step in turn["steps"] for line in step["log"]))
+            print(kind_of(turn, fault))
     print(json.dumps({"turns": turns, "agreed": n_agreed}))
 
 
