@@ -25,7 +25,7 @@ class Action:
     target: int = 0
     partner: "Action | None" = None
     name: str = field(default="", compare=False)  # of the move, Pokémon or item
-    target_name: str = field(default="", compare=False)  # if there was a choice of target
+    target_name: str = field(default="", compare=False)  # a chosen foe, or whom an item is given to
 
     def __str__(self) -> str:
         verb = {"move": "", "switch": "Switch to ", "item": "Use "}.get(self.kind)

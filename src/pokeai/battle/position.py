@@ -193,7 +193,8 @@ class Battle:
         elif kind == "item":
             item = own._pockets[index]
             index, name = item.number, item.name
-            target_name = own.team[target].species.name if item.use == "revive" else ""
+            if target != own.active[position].index:
+                target_name = own.team[target].species.name
         return Action(kind, index, target, partner, name, target_name)
 
     @cached_property
@@ -275,8 +276,13 @@ def _led(team: Side | Iterable[Pokemon], n_out: int) -> Side:
     return replace(side, active=[Active(i) for i in able[:n_out]])
 
 
+def _is_given(action: Action) -> bool:
+    return action.kind == "item" and bool(action.target_name)
+
+
 def _find(wanted: Action | str, legal: dict[int, Action]) -> int:
-    for plan, action in legal.items():
+    # An item named without a target is for its user, if it can be.
+    for plan, action in sorted(legal.items(), key=lambda each: _is_given(each[1])):
         if isinstance(wanted, str):
             if dex.plain(wanted) in (dex.plain(str(action)), dex.plain(action.name)):
                 return plan

@@ -26,7 +26,7 @@ APPROXIMATIONS = {
     "Secret Power": "Its added effect is always paralysis, as indoors.",
     "Sketch": "It works as Mimic does, so the copy is lost on switching out.",
     "Thief": "Foes can steal, as in link battles; the same goes for Covet and Trick.",
-    "bag": "Medicine goes only to a Pokémon in battle, and in doubles a side uses one item a turn.",
+    "bag": "In doubles a side uses one item a turn.",
     "battle style": "It is always Set: a knock-out brings no free switch.",
     "doubles": "No one aims at an ally, and a two-turn move picks the first foe still standing.",
     "obedience": "Traded Pokémon always obey, and no one gains a level during a battle.",

@@ -116,6 +116,37 @@ def test_an_item_goes_before_any_move_and_only_where_it_helps():
     assert battle.play("Potion", "Seismic Toss").ours.team[0].hp == 15
 
 
+def test_medicine_reaches_the_bench_but_not_the_fainted():
+    team = [mew(hp=0), Pokemon("Muk", ["Splash"], 50, hp=9, status="sleep"), mew(hp=50)]
+    bag = {"Potion": 1, "Awakening": 1, "X Speed": 1}
+    battle = Battle(Side(team, [Active(2)], bag=bag), Side([mew()]))
+    items = {str(action) for action in battle.actions() if action.kind == "item"}
+    assert items == {"Use Potion", "Use Potion on Muk", "Use Awakening on Muk", "Use X Speed"}
+    for name, hp in (("Potion", [0, 9, 70]), ("Use Potion on Muk", [0, 29, 50])):
+        assert [member.hp for member in battle.play(name, "Splash").ours.team] == hp
+    woken = battle.play("Awakening", "Splash").ours.team[1]
+    assert (woken.status, woken.sleep) == (None, 0)
+
+
+def test_in_doubles_medicine_mends_an_ally_before_any_move():
+    ally = Active(1, confusion=3, toxic=4)
+    ours = Side([mew(), mew(hp=10, status="toxic")], [Active(0), ally], bag={"Full Restore": 1})
+    theirs = Side([mew("Seismic Toss", speed=999), mew()], [Active(0), Active(1)])
+    toss = Action("move", 0, 1, Action("move"))
+    after = Battle(ours, theirs).play("Use Full Restore on Mew + Splash", toss).ours
+    assert (after.team[1].hp, after.team[1].status) == (150, None)
+    assert (after.active[1].confusion, after.active[1].toxic) == (0, 0)
+
+
+def test_a_full_bag_for_a_whole_team_fits_in_the_list_of_plans():
+    potions = [item for item in dex.ITEMS if item.use in ("medicine", "berry") and item.amount]
+    bag = dict.fromkeys(potions[:16], 1)
+    out, team = [Active(0), Active(1)], [mew("Pound", "Cut", "Slam", "Bite", hp=1)] * 6
+    n_items, n_others = 6 * len(bag), 8 + 4
+    n_plans = n_others * (n_others + 2 * n_items) - 4  # both cannot switch to the same one
+    assert len(Battle(Side(team, out, bag=bag), Side(team, out)).actions()) == n_plans > 2000
+
+
 def test_a_revived_pokemon_can_be_sent_out():
     battle = Battle(Side([mew(), mew(hp=0)], bag={"Revive": 1}), Side([mew()]))
     after = battle.play("Revive", "Splash")

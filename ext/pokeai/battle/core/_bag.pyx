@@ -3,7 +3,7 @@
 from libc.math cimport sqrt
 
 from pokeai.battle.core._dice cimport chance
-from pokeai.battle.core._field cimport cure, heal, is_trapped, remedies, shift
+from pokeai.battle.core._field cimport NOBODY, cure, is_trapped, remedies, shift
 from pokeai.battle.core._state cimport (
     Ability, Active, Ailment, Health, Result, Side, Stage, Type, Use, Volatile, active_of, form_of,
     has_type, health_of, item_of, member_of, side_of)
@@ -66,18 +66,48 @@ cdef void run(Turn* t) noexcept nogil:
         t.state.run_attempts += 1
 
 
-cdef bint would_help(const Turn* t, int b, const Item* item, int member) noexcept nogil:
-    """Whether the game lets an item be used on a member: a fainted one, or the battler."""
+cdef inline int battler_of(const Turn* t, int member) noexcept nogil:
+    """Where a member stands, or NOBODY if it is on the bench."""
+    cdef int b
+    for b in range(t.setup.n_battlers):
+        if active_of(t, b).member == member:
+            return b
+    return NOBODY
+
+
+cdef bint would_mend(const Turn* t, const Item* item, int member) noexcept nogil:
     cdef const Health* health = &t.state.health[member]
+    cdef int b = battler_of(t, member)
+    cdef bint is_confused = b != NOBODY and active_of(t, b).confusion
+    if not health.hp:
+        return False
+    return (item.amount and health.hp < t.setup.members[member].max_hp
+            or remedies(item.detail, health.status)
+            or is_confused and remedies(item.detail, Ailment.CONFUSED))
+
+
+cdef void mend(Turn* t, const Item* item, int member) noexcept nogil:
+    cdef Health* health = &t.state.health[member]
+    cdef int b = battler_of(t, member)
+    health.hp = min(health.hp + item.amount, t.setup.members[member].max_hp)
+    if remedies(item.detail, health.status):
+        if b == NOBODY:
+            health.status = health.sleep = 0
+        else:
+            cure(t, b)
+    if b != NOBODY and remedies(item.detail, Ailment.CONFUSED):
+        active_of(t, b).confusion = 0
+
+
+cdef bint would_help(const Turn* t, int b, const Item* item, int member) noexcept nogil:
+    """Whether the game lets an item be used on a member. Only medicine goes to another."""
     cdef const Active* active = active_of(t, b)
     if item.use == Use.REVIVE:
-        return not health.hp
+        return not t.state.health[member].hp
+    if item.use == Use.MEDICINE or item.use == Use.BERRY:
+        return would_mend(t, item, member)
     if member != active.member:
         return False
-    if item.use == Use.MEDICINE or item.use == Use.BERRY:
-        return (item.amount and health.hp < member_of(t, b).max_hp
-                or remedies(item.detail, health.status)
-                or active.confusion and remedies(item.detail, Ailment.CONFUSED))
     if item.use == Use.X_ITEM:
         return active.stages[item.detail] < 6
     if item.use == Use.GUARD_SPEC:
@@ -109,8 +139,4 @@ cdef void use_item(Turn* t, int b, int pocket, int member) noexcept nogil:
         if chance(&t.dice, <int>(catch_chance(t, item) * FINE), FINE):
             t.state.result = Result.CAUGHT
     else:
-        heal(t, b, item.amount)
-        if remedies(item.detail, health_of(t, b).status):
-            cure(t, b)
-        if remedies(item.detail, Ailment.CONFUSED):
-            active_of(t, b).confusion = 0
+        mend(t, item, member)

@@ -140,7 +140,7 @@ cdef class Tree:
             self.n_entries *= 2
         self.n_stored = 0
 
-    cdef void look_up_from_work(self) noexcept nogil:
+    cdef void check_budget(self) noexcept nogil:
         self.next_look = min(self.n_nodes + CLOCK_EVERY, self.max_nodes)
         self.n_looks += 1
         if self.n_nodes >= self.max_nodes or monotonic() > self.deadline:
@@ -174,7 +174,7 @@ cdef class Tree:
         advance(t, ours, theirs)
         self.n_nodes += 1
         if self.n_nodes >= self.next_look:
-            self.look_up_from_work()
+            self.check_budget()
 
     cdef double expect(self, const Node* node, uint32_t ours, uint32_t theirs, double alpha,
                        double beta) noexcept nogil:
