@@ -13,22 +13,33 @@ from pokeai.battle.rules import STATUSES
 from pokeai.errors import BattleError
 
 MAX_EVS = 510
-SHEDINJA = 292
+_SHEDINJAS_BASE_HP = 1
 GENDERS = (None, "M", "F")
 HIDDEN_POWER_TYPES = [each for each in dex.TYPES if each.name not in ("Normal", "???")]
 _HIDDEN_POWERS = {dex.plain(f"Hidden Power {each}"): each for each in HIDDEN_POWER_TYPES}
 
 
+def work_out_stats(
+    base: Iterable[int],
+    level: int,
+    ivs: Iterable[int],
+    evs: Iterable[int],
+    up: int | None,
+    down: int | None,
+) -> tuple[int, ...]:
+    """HP first, and the rest in any order. The nature raises stat `up` and lowers stat `down`."""
+    stats = []
+    for i, (own, iv, ev) in enumerate(zip(base, ivs, evs, strict=True)):
+        grown = (2 * own + iv + ev // 4) * level // 100
+        if i:
+            stats.append((grown + 5) * (10 + (i == up) - (i == down)) // 10)
+        else:
+            stats.append(1 if own == _SHEDINJAS_BASE_HP else grown + level + 10)
+    return tuple(stats)
+
+
 def stats_of(species: Species, level: int, nature: Nature, ivs: Stats, evs: Stats) -> Stats:
-    stats = [
-        (2 * base + iv + ev // 4) * level // 100 + 5
-        for base, iv, ev in zip(species.base_stats, ivs, evs, strict=True)
-    ]
-    stats[0] = 1 if species.number == SHEDINJA else stats[0] + level + 5
-    if nature.raises and nature.lowers:
-        stats[nature.raises] = stats[nature.raises] * 110 // 100
-        stats[nature.lowers] = stats[nature.lowers] * 90 // 100
-    return Stats(*stats)
+    return Stats(*work_out_stats(species.base_stats, level, ivs, evs, nature.raises, nature.lowers))
 
 
 def hidden_power_of(ivs: Stats) -> tuple[Type, int]:

@@ -5,6 +5,7 @@ import struct
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+from pokeai.battle.pokemon import work_out_stats
 from pokeai.console.emulator import ROM
 from pokeai.emerald.cartridge import addresses as at
 from pokeai.emerald.cartridge.text import decode
@@ -58,18 +59,8 @@ class Species:
     def stats_at(
         self, level: int, ivs: tuple[int, ...], evs: tuple[int, ...], nature: int
     ) -> tuple[int, ...]:
-        hp, *others = (
-            (2 * base + iv + ev // 4) * level // 100
-            for base, iv, ev in zip(self.base, ivs, evs, strict=True)
-        )
         raised, lowered = divmod(nature, 5)
-        return (
-            1 if self.base[0] == 1 else hp + level + 10,
-            *(
-                (stat + 5) * (10 + (i == raised) - (i == lowered)) // 10
-                for i, stat in enumerate(others)
-            ),
-        )
+        return work_out_stats(self.base, level, ivs, evs, 1 + raised, 1 + lowered)
 
 
 @dataclass(frozen=True)
