@@ -14,7 +14,7 @@ from .position import Outcome as Outcome
 from .rules import APPROXIMATIONS as APPROXIMATIONS
 from .side import Active as Active
 from .side import Side as Side
-from .side import Volatile as Volatile
 from .tree import Analysis as Analysis
 from .tree import evaluate as evaluate
 from .tree import search as search
+from .volatile import Volatile as Volatile

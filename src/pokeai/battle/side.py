@@ -2,51 +2,17 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from enum import IntFlag, auto
 from typing import Any
 
 from pokeai.battle import dex
 from pokeai.battle.checks import Timer, pack_timer, unpack_timer, whole, wholes
 from pokeai.battle.dex import Ability, Item, Move, Stages, Type
 from pokeai.battle.pokemon import Pokemon, four
+from pokeai.battle.volatile import Volatile
 from pokeai.errors import BattleError
 
 TEAM_SIZE, BAG_SIZE = 6, 16
 BADGE_STAGES = {1: 0b00001, 5: 0b00010, 7: 0b01100, 3: 0b10000}
-
-
-class Volatile(IntFlag):
-    """What a Pokémon loses on leaving the field."""
-
-    NONE = 0
-    SEEDED = auto()
-    TRAPPED = auto()  # Mean Look
-    INFATUATED = auto()
-    WRAPPED = auto()  # follows Active.wrap
-    MARKED = auto()  # follows Active.lock_on
-    FOCUSED = auto()  # Focus Energy
-    CURSED = auto()
-    HAUNTED = auto()  # Nightmare
-    ROOTED = auto()
-    IDENTIFIED = auto()  # Foresight
-    MINIMIZED = auto()
-    CURLED = auto()
-    AIRBORNE = auto()
-    BURIED = auto()
-    SUBMERGED = auto()
-    TORMENTED = auto()
-    FIRED_UP = auto()  # Flash Fire
-    MUDDY = auto()  # Mud Sport
-    SOAKED = auto()  # Water Sport
-    RAGING = auto()
-    BONDED = auto()  # Destiny Bond
-    GRUDGING = auto()
-    IMPRISONING = auto()
-    LOAFING = auto()  # Truant will stop its next move
-    NEW = auto()  # it has yet to start a turn
-    RECHARGING = auto()
-    TRANSFORMED = auto()  # follows Active.form
-    PASSING = auto()  # Baton Pass awaits its replacement
 
 
 _TIMERS = ("confusion", "wrap", "encore", "disable", "lock")
