@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pokeai.battle.checks import whole
 from pokeai.battle.judgement import Opponent, Weights
 from pokeai.battle.position import RESULTS, Battle
-from pokeai.battle.tree import DEFAULT_WEIGHTS, plant
+from pokeai.battle.tree import DEFAULT_WEIGHTS, new_tree
 
 TABLE_BYTES = 1 << 20
 
@@ -30,7 +30,7 @@ def estimate_odds(
     A game that is undecided after 300 turns counts as not won.
     """
     games, nodes = whole("games", games, 1, 10**7), whole("nodes", nodes, 1, 10**9)
-    tree = plant(battle, 0, opponent, weights, TABLE_BYTES)
+    tree = new_tree(battle, 0, opponent, weights, TABLE_BYTES)
     n_wins = n_turns = hp = 0
     for game in range(games):
         result, turns, hp_left = tree.play_out((seed * 10**7 + game) % 2**64, nodes)

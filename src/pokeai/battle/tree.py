@@ -80,7 +80,7 @@ def search(
         raise BattleError(f"seconds must be more than 0, not {seconds}")
     roll_depth = whole("roll_depth", roll_depth, 0, DEPTH_LIMIT)
     table_bytes = (whole("table_mb", table_mb, 1, 2**16) << 20) // len(guesses)
-    grow = partial(plant, opponent=opponent, weights=weights, table_bytes=table_bytes)
+    grow = partial(new_tree, opponent=opponent, weights=weights, table_bytes=table_bytes)
     trees = [grow(guess, roll_depth) for guess in guesses]
 
     passes: list[dict[int, tuple[float, int]]] = []
@@ -109,10 +109,10 @@ def search(
 
 def evaluate(battle: Battle, weights: Weights = DEFAULT_WEIGHTS) -> float:
     """A position's worth to us as it stands. Only differences between worths mean anything."""
-    return plant(battle, 0, "best", weights, 0).static_worth
+    return new_tree(battle, 0, "best", weights, 0).static_worth
 
 
-def plant(
+def new_tree(
     battle: Battle, roll_depth: int, opponent: Opponent | str, weights: Weights, table_bytes: int
 ) -> Tree:
     return Tree(battle._core, vars(weights), Opponent.of(opponent).shares, roll_depth, table_bytes)

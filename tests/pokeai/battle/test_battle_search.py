@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pokeai.battle import Battle, Opponent, Pokemon, Side, Weights, estimate_odds, evaluate, search
 from pokeai.battle.core._search import DOUBLES_FLOOR, SINGLES_FLOOR
-from pokeai.battle.tree import NO_LIMIT, plant
+from pokeai.battle.tree import NO_LIMIT, new_tree
 from tests.pokeai.battle.battles import SEEDS, any_battle, standard_positions
 
 WEIGHTS = Weights(item=0)  # the only weight that depends on the path to a position
@@ -108,7 +108,7 @@ def test_a_turn_with_countless_outcomes_is_folded_to_a_few_hundred():
 
 def test_a_full_table_stays_within_its_size_and_changes_no_score():
     battle = standard_positions()[0]
-    small, large = (plant(battle, 0, "best", WEIGHTS, size) for size in (1 << 15, 1 << 26))
+    small, large = (new_tree(battle, 0, "best", WEIGHTS, size) for size in (1 << 15, 1 << 26))
     for depth in range(1, 5):
         cramped, roomy = (tree.rank(depth, NO_LIMIT, math.inf) for tree in (small, large))
         for plan, (score, _) in roomy.items():

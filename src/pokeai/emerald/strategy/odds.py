@@ -17,6 +17,8 @@ _GAMES, _NODES_A_TURN = 64, 300
 _MINDS = (engine.Opponent.of("trainer"), engine.Opponent(greedy=0.1, random=0.9))
 _PP_IN_AN_ETHER = 10
 _SPARE_PP = 1.15  # for misses, and for attacks that a foe's type makes useless
+_ATTACKS_A_TURN = 0.7  # a judgement: the other turns go on items, switches and setting up
+_STEEPNESS = 3  # a fifth too little PP halves the odds, as it runs out against the hardest foe
 
 
 class Odds:
@@ -52,7 +54,7 @@ class Odds:
                 for move, left in zip(pokemon.moves, pokemon.pp, strict=True)
                 if self._tables.move(move).power
             )
-            chance *= min(1.0, pp / (_SPARE_PP * 0.7 * turns)) ** 3
+            chance *= min(1.0, pp / (_SPARE_PP * _ATTACKS_A_TURN * turns)) ** _STEEPNESS
         return chance
 
     def _play_out(
