@@ -4,13 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from pokeai.console.emulator import Button, Emulator
-from pokeai.emerald.agent import Stuck
 from pokeai.emerald.cartridge import addresses
 from pokeai.emerald.cartridge.places import Place
 from pokeai.emerald.input.controls import Controls, Overdue, Stalled
 from pokeai.emerald.input.fighting import Policy
 from pokeai.emerald.input.scenes import BlackedOut, Scenes
 from pokeai.emerald.strategy.keepsakes import FREE_HAND, Keepsakes
+from pokeai.emerald.stuck import Stuck
 from pokeai.emerald.team.manager import Team
 from pokeai.explorer import Explorer, Spot
 from pokeai.pathfinding.grid import Side

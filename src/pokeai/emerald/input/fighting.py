@@ -22,6 +22,7 @@ Policy = Callable[[Situation], Choice]
 
 _FIGHT, _BAG, _POKEMON, _RUN = range(4)
 _ASK_TO_LEARN, _ASK_TO_STOP_LEARNING = 0x5A, 0x5B  # commands of the battle's script
+_LEARNER = 0x10  # in the game's BattleStruct: the slot that is gaining experience
 _SEND_OUT = 1  # the party screen's purpose when there is no way back
 _LONGEST_TURN = 20_000  # frames; Steven fights on alone once the player's side is down
 _MOST_TURNS = 1000
@@ -65,7 +66,7 @@ class Fighter:
                 script = emulator.u32(at.BATTLE_SCRIPT)
                 command = emulator.u8(script) if script else 0
                 if command == _ASK_TO_LEARN and emulator.u8(at.BATTLE_LEARN_STEP) == 1:
-                    learner = emulator.u8(emulator.u32(at.BATTLE_STRUCT_POINTER) + 0x10)
+                    learner = emulator.u8(emulator.u32(at.BATTLE_STRUCT_POINTER) + _LEARNER)
                     menus.answer_new_move(learner, at.MOVE_TO_LEARN)
                     continue
                 if command == _ASK_TO_STOP_LEARNING:

@@ -16,7 +16,19 @@ T = TypeVar("T")
 
 _SWITCH, _ENTER, _FIRST_FIELD_MOVE = 1, 12, 19  # of a Pokémon's own menu
 _N_POCKETS, _BERRY_POCKET = 5, 3
-_CHANGING_SHAPE = 8  # the step of an evolution at which B stops it
+# The bag's pop-up has two columns: USE and GIVE on top, or under CHECK TAG for a berry.
+_USE, _GIVE, _USE_BERRY = 0, 1, 2
+# Offsets in the game's PartyMenuInternal, PokemonSummaryScreenData and fly map.
+_ACTIONS, _N_ACTIONS = 0x0F, 0x17
+_SUMMARY_SLOT, _SUMMARY_NEW_MOVE, _SUMMARY_CURSOR = 0x40BE, 0x40C4, 0x40C6
+_FLY_CURSOR = 0x5C
+_MAP_LEFT, _MAP_TOP = 1, 2  # the fly map's cursor counts from the screen's edge
+# The halfwords of an evolution's task that hold its step, its step in learning a move, the step
+# to which YES leads, and the party slot.
+_EVOLUTION_DATA = (0, 6, 7, 10)
+_CHANGING_SHAPE = 8  # the step at which B stops it
+# Learning a move, at a question, where YES opens the moves. "Stop learning?" differs in the last.
+_ASKING_TO_DELETE = (22, 4, 5)
 _OPTION_ROWS = ((0, 7), (10, 1), (9, 1))  # text speed, animations, battle style: (shift, mask)
 
 
@@ -95,8 +107,9 @@ class Menus:
         cursor = (self.controls.task(at.OPTIONS_TASK) or 0) + TASK_DATA
         for row, (shift, mask) in enumerate(_OPTION_ROWS):
             self.controls.point_at(row, cursor)
+            setting = cursor + 2 * (1 + row)  # the task keeps each row's value after its cursor
             for _ in self.patiently("set an option"):
-                if self.emulator.u16(cursor + 2 + 2 * row) == options >> shift & mask:
+                if self.emulator.u16(setting) == options >> shift & mask:
                     break
                 self.controls.tap(Button.RIGHT)
 
@@ -112,7 +125,7 @@ class Menus:
         self._open(StartMenu.BAG, at.BAG_TASK)
         self.pick_item(item)
         self.reach(at.BAG_LONG_MENU_TASK, Button.NONE)
-        self.steer(lambda: self.emulator.s8(at.MENU_CURSOR), 1, Button.RIGHT)
+        self.steer(lambda: self.emulator.s8(at.MENU_CURSOR), _GIVE, Button.RIGHT)
         self.confirm(at.BAG_LONG_MENU_TASK)
         self._apply(lambda: slot, 0)
 
@@ -124,7 +137,7 @@ class Menus:
             if not self.showing(at.BAG_TASK):
                 self.controls.wait(1)
             elif ahead:
-                self.controls.tap(Button.RIGHT if ahead <= 2 else Button.LEFT)
+                self.controls.tap(Button.RIGHT if ahead <= _N_POCKETS // 2 else Button.LEFT)
             else:
                 break
         rows = [held for held, _ in read_pocket(self.emulator, pocket)]
@@ -138,7 +151,7 @@ class Menus:
         """Returns back in the bag or the battle. `slot` is asked once the party is on screen."""
         self.pick_item(item)
         if self.showing(at.BAG_LONG_MENU_TASK):
-            use_row = 2 * (self.tables.item(item).pocket == _BERRY_POCKET)
+            use_row = _USE_BERRY if self.tables.item(item).pocket == _BERRY_POCKET else _USE
             self.pick_row(at.BAG_LONG_MENU_TASK, use_row)
         else:
             self.confirm(at.BAG_SHORT_MENU_TASK)
@@ -171,7 +184,7 @@ class Menus:
         self.pick_pokemon(slot)
         self.reach(at.PARTY_ACTIONS_TASK, Button.NONE)
         menu = self.emulator.u32(at.PARTY_MENU_POINTER)
-        actions = self.emulator.read(menu + 15, self.emulator.u8(menu + 23))
+        actions = self.emulator.read(menu + _ACTIONS, self.emulator.u8(menu + _N_ACTIONS))
         if action is not None and action not in actions:
             raise Stalled("could not find an entry in a Pokémon's menu")
         self.pick_row(at.PARTY_ACTIONS_TASK, 0 if action is None else actions.index(action))
@@ -186,7 +199,7 @@ class Menus:
     def enter(self, slots: list[int]) -> None:
         """On the screen that asks for up to three Pokémon, enters these and confirms."""
         for slot in slots:
-            entrants = self.emulator.read(at.PARTY_ENTRANTS, 3)
+            entrants = self.emulator.read(at.PARTY_ENTRANTS, 3)  # slots from 1, or 0 for none
             if slot + 1 not in entrants and 0 in entrants:
                 self.pick_action(slot, _ENTER)
         self.controls.press_until(
@@ -203,10 +216,10 @@ class Menus:
         """Flies to the town on that square of the map of Hoenn."""
         self.use_field_move(FieldMove.FLY)
         self.controls.wait_until(lambda: self.controls.callback == at.FLY_SCREEN, "the map")
-        cursor = self.emulator.u32(at.FLY_MAP_POINTER) + 8 + 0x54
+        cursor = self.emulator.u32(at.FLY_MAP_POINTER) + _FLY_CURSOR
         for _ in self.patiently("point at a town"):
-            across = square[0] + 1 - self.emulator.u16(cursor)
-            down = square[1] + 2 - self.emulator.u16(cursor + 2)
+            across = square[0] + _MAP_LEFT - self.emulator.u16(cursor)
+            down = square[1] + _MAP_TOP - self.emulator.u16(cursor + 2)
             if not across and not down:
                 break
             # The cursor glides for a few frames, and reports its square only on arrival.
@@ -235,10 +248,10 @@ class Menus:
         emulator, tasks = self.emulator, self.controls.tasks()
         if at.FORGET_MOVE_TASK in tasks:
             summary = emulator.u32(at.SUMMARY_POINTER)
-            pokemon = self.party()[emulator.u8(summary + 0x40BE)]
-            slot = self._growth.slot_to_forget(pokemon, emulator.u16(summary + 0x40C4))
+            pokemon = self.party()[emulator.u8(summary + _SUMMARY_SLOT)]
+            slot = self._growth.slot_to_forget(pokemon, emulator.u16(summary + _SUMMARY_NEW_MOVE))
             if slot is not None:
-                self.steer(lambda: emulator.u8(summary + 0x40C6), slot)
+                self.steer(lambda: emulator.u8(summary + _SUMMARY_CURSOR), slot)
             self.confirm(at.FORGET_MOVE_TASK, Button.B if slot is None else Button.A)
         elif at.PARTY_LEARN_TASK in tasks:
             self.answer_new_move(emulator.s8(at.PARTY_CURSOR), at.PARTY_MOVE_TO_LEARN)
@@ -246,9 +259,9 @@ class Menus:
             self.controls.tap(Button.A)
         elif (evolution := self.controls.task(at.EVOLUTION_TASK)) is not None:
             step, learn_step, on_yes, slot = (
-                emulator.u16(evolution + TASK_DATA + 2 * i) for i in (0, 6, 7, 10)
+                emulator.u16(evolution + TASK_DATA + 2 * i) for i in _EVOLUTION_DATA
             )
-            if (step, learn_step, on_yes) == (22, 4, 5):
+            if (step, learn_step, on_yes) == _ASKING_TO_DELETE:
                 self.answer_new_move(slot, at.MOVE_TO_LEARN)
             elif step == _CHANGING_SHAPE and not self._growth.may_evolve(self.party()[slot]):
                 self.controls.tap(Button.B)

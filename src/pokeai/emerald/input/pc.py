@@ -8,6 +8,7 @@ from pokeai.emerald.state.screen import TASK_DATA
 
 _WITHDRAW, _DEPOSIT = 0, 1
 _IN_BOX, _ON_TITLE = 0, 2  # where the hand is
+_AWAITING_CHOICE = 2  # a step of the PC's menu
 _BOX_WIDTH = 6
 
 
@@ -48,7 +49,7 @@ def withdraw(menus: Menus, box: int, place: int) -> None:
 def _open(menus: Menus, option: int) -> None:
     def is_asking() -> bool:
         task = menus.controls.task(at.PC_MENU_TASK)
-        return task is not None and menus.emulator.u16(task + TASK_DATA) == 2
+        return task is not None and menus.emulator.u16(task + TASK_DATA) == _AWAITING_CHOICE
 
     menus.controls.press_until(Button.A, is_asking, "the PC's menu", 1200)
     menus.pick_row(at.PC_MENU_TASK, option)

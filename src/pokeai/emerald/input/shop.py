@@ -6,6 +6,9 @@ from pokeai.emerald.input.menus import Menus
 from pokeai.emerald.state.bag import read_money
 from pokeai.emerald.state.screen import TASK_DATA
 
+_LIST_ROW = 0x2006  # in the game's ShopData, followed by how far the list has scrolled
+_LARGEST_STACK = 99
+
 
 class Shop:
     """Made once the clerk has been spoken to. Leave with `Menus.close`."""
@@ -20,10 +23,10 @@ class Shop:
     def buy(self, item: int, count: int) -> None:
         """Buys `count`, or as many as the money allows."""
         menus, emulator = self._menus, self._menus.emulator
-        count = min(count, 99, read_money(emulator) // menus.tables.item(item).price)
+        count = min(count, _LARGEST_STACK, read_money(emulator) // menus.tables.item(item).price)
         if count <= 0:
             return
-        row = emulator.u32(at.SHOP_POINTER) + 0x2006
+        row = emulator.u32(at.SHOP_POINTER) + _LIST_ROW
         menus.steer(lambda: emulator.u16(row) + emulator.u16(row + 2), self.stock.index(item))
         menus.confirm(at.SHOP_LIST_TASK)
         menus.reach(at.SHOP_HOW_MANY_TASK)
