@@ -200,7 +200,7 @@ class Console:
             pass
         return pressed
 
-    def menu(self, task, cursor=at.MENU_CURSOR, moves=None, start=0, data=()):
+    def menu(self, task, cursor=at.MENU_CURSOR, moves=None, start=0, data=(), closing=_DEAF):
         """Returns where the cursor was when A was pressed, or None for B."""
         moves = moves or {Button.DOWN: 1, Button.UP: -1}
         self.run(task, *data)
@@ -210,7 +210,7 @@ class Console:
             self.put(cursor, "B", max(0, self.u8(cursor) + moves.get(pressed, 0)))
         self.run(0)
         choice = self.u8(cursor) if pressed & Button.A else None
-        yield from self.pause()
+        yield from self.pause(closing)
         return choice
 
     def start_menu(self):
@@ -250,3 +250,17 @@ class Console:
         """Returns whether the answer was YES."""
         yield from self.say(question)
         return (yield from self.menu(at.YES_NO_TASK)) == 0
+
+    def options(self, saved, *values):
+        """The first three rows of the options screen, whose values are left in `saved`."""
+        row, values = 0, list(values)
+        self.show(at.OPTIONS_SCREEN)
+        self.run(at.OPTIONS_TASK, row, *values)
+        while (pressed := (yield)) != Button.B:
+            row += (pressed == Button.DOWN) - (pressed == Button.UP)
+            values[row] = (values[row] + (pressed == Button.RIGHT)) % (3, 2, 2)[row]
+            self.run(at.OPTIONS_TASK, row, *values)
+        saved.extend(values)
+        self.run(0)
+        self.show(at.OVERWORLD_SCREEN)
+        self.lock(False)
