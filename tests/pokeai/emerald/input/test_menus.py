@@ -117,11 +117,10 @@ def test_whoever_knows_fly_flies_to_the_square(console, menus):
         console.show(at.FLY_SCREEN)
         console.put(at.FLY_MAP_POINTER, "I", HEAP)
         x, y = 9, 3
-        while not console.held & Button.A:
+        while not (yield) & Button.A:
             x += bool(console.held & Button.RIGHT) - bool(console.held & Button.LEFT)
             y += bool(console.held & Button.DOWN) - bool(console.held & Button.UP)
             console.put(HEAP + 0x5C, "HH", x, y)
-            yield
         chosen.append((x, y))
         console.show(at.OVERWORLD_SCREEN)
         console.lock(False)
