@@ -11,7 +11,7 @@ from pokeai.emerald.cartridge.maps import Atlas
 from pokeai.emerald.cartridge.places import name_of
 from pokeai.emerald.input.controls import Controls, Overdue, Stalled
 from pokeai.emerald.input.fighting import Policy
-from pokeai.emerald.input.scenes import STARTERS, BlackedOut, Crowned, Scenes
+from pokeai.emerald.input.scenes import STARTERS, BlackedOut, EnteredHallOfFame, Scenes
 from pokeai.emerald.story import MILESTONES, Goal
 from pokeai.emerald.strategy.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.stuck import Stuck
@@ -75,7 +75,7 @@ class Agent:
                     return
                 name = goal.name
                 self._attempt(goal)
-            except Crowned:
+            except EnteredHallOfFame:
                 self._note_milestones()
                 if self._keepsakes == FREE_HAND:
                     return

@@ -7,6 +7,7 @@ The comment on a line is the symbol's name in the pret/pokeemerald decompilation
 
 MAIN = 0x030022C0  # gMain
 MAIN_CALLBACK = MAIN + 4
+AFTER_BATTLE_CALLBACK = MAIN + 8
 FRAME_COUNTER = MAIN + 0x20
 HELD_KEYS = MAIN + 0x28
 TASKS = 0x03005E00  # gTasks
@@ -128,6 +129,7 @@ PC_CURSOR_AREA = 0x02039D78  # sCursorArea
 PC_CURSOR = 0x02039D79  # sCursorPosition
 
 BATTLE_SCREEN = 0x08038420  # BattleMainCB2
+END_SCRIPTED_WILD_BATTLE = 0x080B0B6C  # CB2_EndScriptedWildBattle
 BATTLE_KIND = 0x02022FEC  # gBattleTypeFlags
 BATTLE_OUTCOME = 0x0202433A  # gBattleOutcome
 BATTLE_TURN = 0x03005D10 + 0x13  # gBattleResults

@@ -32,7 +32,7 @@ class BlackedOut(Exception):
     """Every Pokémon fainted, and the player has woken at the last Pokémon Center."""
 
 
-class Crowned(Exception):
+class EnteredHallOfFame(Exception):
     """The Hall of Fame is on the screen, and the game has been saved."""
 
 
@@ -56,7 +56,7 @@ class Scenes:
             addresses.STARTER_SCREEN: self._choose_starter,
             addresses.POKENAV_SCREEN: self._use_pokenav,
             addresses.OPTIONS_SCREEN: self._choose_options,
-            addresses.HALL_OF_FAME_SCREEN: self._take_a_bow,
+            addresses.HALL_OF_FAME_SCREEN: self._enter_hall_of_fame,
         }
 
     def settle(self, answers: Sequence[int] = ()) -> bool:
@@ -214,6 +214,6 @@ class Scenes:
         is_astray = in_first_menu and menu and memory.u16(menu + 2) != _MATCH_CALL_ROW
         self.controls.tap(Button.DOWN if is_astray else Button.A)
 
-    def _take_a_bow(self) -> None:
+    def _enter_hall_of_fame(self) -> None:
         self.controls.wait(1200)  # while the game saves and shows the team
-        raise Crowned
+        raise EnteredHallOfFame

@@ -16,7 +16,7 @@ from pokeai.pathfinding.grid import Grid
 
 # Costs are in frames.
 STEP = 8
-_WILD_BATTLE = 700
+WILD_BATTLE = 700  # meeting one and running away
 _TRAINER_BATTLE = 2400
 _SCENE = 40
 
@@ -75,7 +75,7 @@ class Terrain:
             (tiles.WILD_WATER, game_map.water_rate),
         ):
             for behaviour in kinds:
-                self.wild_tolls[behaviour] = rate * _WILD_BATTLE // 180
+                self.wild_tolls[behaviour] = rate * WILD_BATTLE // 180
 
     @classmethod
     def on_arrival(cls, atlas: Atlas, place: int, facts: Facts) -> "Terrain":
