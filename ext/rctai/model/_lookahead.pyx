@@ -9,7 +9,6 @@ from libc.string cimport memset
 from rctai.track._geometry cimport (
     MAX_PIECES,
     N_PIECES,
-    NO_CELL,
     OFFERED,
     PHOTO,
     STATION,
@@ -17,7 +16,8 @@ from rctai.track._geometry cimport (
     PieceShape,
     Pose,
     advance,
-    collision,
+    check_piece,
+    faults,
     same_pose,
 )
 from rctai.simulation._ride cimport COMPLETED, OPEN_END, OUT_OF_MEMORY, Run, Simulator, Trial
@@ -30,6 +30,7 @@ cdef enum:
 
 
 cdef inline bint is_ordinary(const PieceShape* shape, int piece) noexcept nogil:
+    """Whether a piece is worth trying as a way on: any number of them may be built."""
     return shape.traits & (OFFERED | STATION) == OFFERED and piece != PHOTO
 
 
@@ -48,25 +49,20 @@ cdef bint can_be_reached(Layout layout, Pose goal, int depth) noexcept nogil:
         start.x = goal.x - shape.facing[start.direction].dx
         start.y = goal.y - shape.facing[start.direction].dy
         start.z = goal.z - shape.dz
-        if (collision(&layout.grid, layout.cells, shape, start) == NO_CELL
+        if (not faults(shape, start, False, False, NULL, 0, &layout.grid, layout.cells)
                 and can_be_reached(layout, start, depth - 1)):
             return True
     return False
 
 
-cdef bint goes_on(Layout layout, int piece, int depth, int ground, int top,
-                  int* budget) noexcept nogil:
+cdef bint goes_on(Layout layout, int piece, int depth, int* budget) noexcept nogil:
     """Whether this piece fits, and then the circuit closes or `depth` more leave a way in."""
     cdef const PieceShape* shapes = layout.catalogue.shapes
     cdef const PieceShape* shape = &shapes[piece]
     cdef Pose pose = layout.poses[layout.n_pieces], home = layout.poses[0]
     cdef bint found = False
     cdef int after
-    # Going lower lifts the whole ride, by a level of two steps at a time.
-    ground -= (max(ground - pose.z - shape.lowest, 0) + 1) & ~1
-    top = max(top, pose.z + shape.highest)
-    if (top - ground > layout.catalogue.max_height
-            or collision(&layout.grid, layout.cells, shape, pose) != NO_CELL):
+    if layout.faults_of(piece, False):
         return False
     budget[0] -= 1
     if (depth == 0 or budget[0] <= 0 or layout.n_pieces == MAX_PIECES
@@ -76,23 +72,17 @@ cdef bint goes_on(Layout layout, int piece, int depth, int ground, int top,
     cdef bint far = abs(pose.x - home.x) + abs(pose.y - home.y) > NEAR_HOME
     for after in range(N_PIECES if far or can_be_reached(layout, home, DEPTH_BEHIND) else 0):
         if (shapes[after].start_joint == shape.end_joint and is_ordinary(&shapes[after], after)
-                and goes_on(layout, after, depth - 1, ground, top, budget)):
+                and goes_on(layout, after, depth - 1, budget)):
             found = True
             break
     layout.remove_last()
     return found
 
 
-cdef int check_piece(int piece) except -1:
-    if not 0 <= piece < N_PIECES:
-        raise ValueError(f"there is no piece number {piece}")
-    return piece
-
-
-def leads_on(Layout layout not None, int piece, int ground, int top):
-    """Whether track can be built beyond a piece. `ground` and `top` are the layout's own."""
+def leads_on(Layout layout not None, int piece):
+    """Whether track can be built beyond a piece."""
     cdef int budget = BUDGET
-    return goes_on(layout, check_piece(piece), DEPTH, ground, top, &budget)
+    return goes_on(layout, check_piece(piece), DEPTH, &budget)
 
 
 def ride_ahead(Simulator simulator not None, Layout layout not None, ahead):

@@ -26,6 +26,7 @@ from rctai.track._geometry cimport (
     Layout,
     PieceShape,
     advance,
+    check_piece,
 )
 
 
@@ -397,12 +398,6 @@ cdef class Network:
             run_avx2(&job)
         else:
             run_portable(&job)
-
-
-cdef int check_piece(long long piece) except -1:
-    if not 0 <= piece < N_PIECES:
-        raise ValueError(f"there is no piece number {piece}")
-    return piece
 
 
 def features(Catalogue catalogue not None, pieces, chains):

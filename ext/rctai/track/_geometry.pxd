@@ -7,10 +7,13 @@
 cimport cython
 from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint32_t
 
+from rctai.track._land cimport NO_TILE, Land, Terrain, ground_at, is_obstructed, tile_at
+
 cdef enum:
     N_PIECES = 257
     MAX_BLOCKS = 16
     MAX_PIECES = 4096  # in one track; at six tiles a piece, coordinates stay within int16
+    MAX_PLATFORM = 32  # tiles
     N_SLOTS = 1024
     NO_CELL = -1
     CHAIN_FLAG = 0x80  # in an element's flags, whose low four bits are half a brake's speed
@@ -40,8 +43,24 @@ cdef enum:  # PieceShape.traits, in the order of TRAITS in _geometry.pyx
     STATION = 1 << 8
     CHAIN_ALLOWED = 1 << 9
     HALF_HEIGHT = 1 << 10
-    OFFERED = 1 << 11  # the ride type has this piece
-    ENDS_LEVEL = 1 << 12  # in pitch
+    NEEDS_STEEP_LIFT = 1 << 11
+    OFFERED = 1 << 12  # the ride type has this piece
+    ENDS_LEVEL = 1 << 13  # in pitch
+    TAKES_PHOTO = 1 << 14
+
+cdef enum:  # why a piece may not come next, in the order of FAULTS in _geometry.pyx
+    WRONG_PIECE = 1 << 0
+    BAD_JOIN = 1 << 1
+    NO_CHAIN = 1 << 2
+    STEEP_CHAIN = 1 << 3
+    COLLIDES = 1 << 4
+    SECOND_PHOTO = 1 << 5
+    LONG_STATION = 1 << 6
+    OFF_LAND = 1 << 7
+    IN_GROUND = 1 << 8
+    OBSTRUCTED = 1 << 9
+    TOO_HIGH = 1 << 10
+    NO_ROOM = OFF_LAND | IN_GROUND | OBSTRUCTED | TOO_HIGH
 
 
 cdef struct Pose:  # where the next piece starts
@@ -82,7 +101,7 @@ cdef struct Grid:
 
 
 cdef struct Proximity:  # the game's counts of track passing close to track
-    int16_t on_ground  # depends on where the ground is, so place() leaves it alone
+    int16_t on_ground  # depends on the land, so count_neighbours() leaves it alone
     int16_t touching, close
     int16_t touching_station, close_to_station
     int16_t through_loop, loop_through_loop, under_loop
@@ -134,13 +153,75 @@ cdef inline int32_t collision(const Grid* grid, const Cell* cells, const PieceSh
     return NO_CELL
 
 
+cdef inline int land_fault(const Terrain* land, int headroom, const PieceShape* shape,
+                           Pose pose) noexcept nogil:
+    """What the land has against a piece that may reach `headroom` above the ground, or 0."""
+    cdef const Block* block = &shape.facing[pose.direction].blocks[0]
+    cdef int i, tile, low, high
+    for i in range(shape.n_blocks):
+        tile = tile_at(land, pose.x + block[i].x, pose.y + block[i].y)
+        low, high = pose.z + block[i].low, pose.z + block[i].high
+        if tile == NO_TILE:
+            return OFF_LAND
+        if low < land.tiles[tile].ground:
+            return IN_GROUND
+        if is_obstructed(land, tile, low, high):
+            return OBSTRUCTED
+        if high > land.tiles[tile].ground + headroom:
+            return TOO_HIGH
+    return 0
+
+
+cdef inline int faults(const PieceShape* shape, Pose pose, bint chain, bint has_photo,
+                       const Terrain* land, int headroom, const Grid* grid,
+                       const Cell* cells) noexcept nogil:
+    """The game's reasons why a piece may not come next, as bits; 0 if it may.
+
+    A caller that has no land, or that leaves collisions until later, passes NULL for that.
+    """
+    cdef int found = 0
+    if not shape.traits & OFFERED:
+        found |= WRONG_PIECE
+    if shape.start_joint != pose.joint:
+        found |= BAD_JOIN
+    if chain and not shape.traits & CHAIN_ALLOWED:
+        found |= NO_CHAIN
+    elif chain and shape.traits & NEEDS_STEEP_LIFT:
+        found |= STEEP_CHAIN
+    if has_photo and shape.traits & TAKES_PHOTO:
+        found |= SECOND_PHOTO
+    if land != NULL:
+        found |= land_fault(land, headroom, shape, pose)
+    if grid != NULL and collision(grid, cells, shape, pose) != NO_CELL:
+        found |= COLLIDES
+    return found
+
+
+cdef inline int32_t piece_cost(const Terrain* land, const PieceShape* shape, Pose pose,
+                               int support_price) noexcept nogil:
+    """The price of a piece with its supports."""
+    cdef const Block* block = &shape.facing[pose.direction].blocks[0]
+    cdef int i, ground, land_levels = 0
+    for i in range(shape.n_blocks):
+        ground = ground_at(land, pose.x + block[i].x, pose.y + block[i].y)
+        land_levels += (pose.z + block[i].low - ground) >> 1
+    return shape.price + land_levels * support_price
+
+
+cdef inline bint rests_on_ground(const Terrain* land, const PieceShape* shape,
+                                 Pose pose) noexcept nogil:
+    """The rating looks only at a piece's first block."""
+    cdef const Block* block = &shape.facing[pose.direction].blocks[0]
+    return pose.z + block.low == ground_at(land, pose.x + block.x, pose.y + block.y)
+
+
+cdef int check_piece(long long piece) except -1
 cdef void clear_grid(Grid* grid) noexcept nogil
 cdef int32_t place(Grid* grid, Cell* cells, int32_t n_cells, const PieceShape* shapes, int piece,
                    Pose pose, int index) noexcept nogil
 cdef int32_t unplace(Grid* grid, const Cell* cells, int32_t n_cells, int n_blocks) noexcept nogil
 cdef void count_neighbours(Proximity* counts, const Grid* grid, const Cell* cells,
                            const PieceShape* shapes, int piece, Pose pose) noexcept nogil
-cdef int32_t piece_cost(const PieceShape* shape, int height, int support_price) noexcept nogil
 
 
 @cython.final
@@ -151,12 +232,15 @@ cdef class Catalogue:
 
 @cython.final
 cdef class Layout:
-    # A stack of placed pieces. It takes anything: judging joins and collisions is the caller's job.
+    # A stack of placed pieces. It takes anything: a caller that cares asks faults_of() first.
     cdef readonly Catalogue catalogue
-    cdef int n_pieces
+    cdef readonly Land land  # or None: flat land without edges, as high as the track allows
+    cdef int n_pieces, n_photos
     cdef uint16_t pieces[MAX_PIECES]
     cdef uint8_t flags[MAX_PIECES]
     cdef Pose poses[MAX_PIECES + 1]  # poses[i] is where piece i starts
+    cdef int bottoms[MAX_PIECES + 1]  # the heights that the pieces before i span
+    cdef int tops[MAX_PIECES + 1]
     cdef Grid grid
     cdef Cell* cells
     cdef int32_t n_cells
@@ -164,6 +248,8 @@ cdef class Layout:
     cdef void reset(self, Pose start) noexcept nogil
     cdef void append(self, int piece, int flags) noexcept nogil
     cdef void remove_last(self) noexcept nogil
-    cdef int ground_level(self) noexcept nogil
+    cdef int faults_of(self, int piece, bint chain) noexcept nogil
+    cdef int ground_below(self, int bottom) noexcept nogil
+    cdef Terrain terrain(self) noexcept nogil
     cdef int32_t total_cost(self) noexcept nogil
     cdef Proximity count_proximity(self) noexcept nogil

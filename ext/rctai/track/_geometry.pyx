@@ -4,11 +4,23 @@ cimport cython
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from rctai.pieces import PIECES
+from rctai.track._land cimport flat_terrain
 
-PIECE_LIMIT = MAX_PIECES
+from rctai.pieces import PIECES
+from rctai.track._land import turned
+
+PIECE_LIMIT, PLATFORM_LIMIT = MAX_PIECES, MAX_PLATFORM
 TRAITS = ("up", "down", "turn_left", "turn_right", "turn_banked", "turn_sloped", "helix",
-          "normal_to_inversion", "is_station", "chain_allowed", "starts_at_half_height")
+          "normal_to_inversion", "is_station", "chain_allowed", "starts_at_half_height",
+          "chain_needs_steep_lift")
+FAULTS = ("wrong_piece", "bad_join", "no_chain", "steep_chain", "collision", "second_photo",
+          "station_too_long", "off_land", "in_ground", "obstructed", "too_high")
+
+
+cdef int check_piece(long long piece) except -1:
+    if not 0 <= piece < N_PIECES:
+        raise ValueError(f"there is no piece number {piece}")
+    return piece
 
 
 cdef void clear_grid(Grid* grid) noexcept nogil:
@@ -91,19 +103,6 @@ cdef void count_neighbours(Proximity* counts, const Grid* grid, const Cell* cell
             at = cells[at].next
 
 
-cdef int32_t piece_cost(const PieceShape* shape, int height, int support_price) noexcept nogil:
-    """The price of a piece starting `height` above the ground, with its supports."""
-    cdef int i, land_levels = 0
-    for i in range(shape.n_blocks):
-        land_levels += (height + shape.facing[0].blocks[i].low) >> 1
-    return shape.price + land_levels * support_price
-
-
-def turned(int x, int y, int direction):
-    """An offset given for direction 0, as it lies in another direction."""
-    return ((x, y), (y, -x), (-x, -y), (-y, x))[direction & 3]
-
-
 @cython.final
 cdef class Catalogue:
     """Every piece in every direction, with one ride type's clearance and prices."""
@@ -122,6 +121,8 @@ cdef class Catalogue:
             shape.traits = sum([1 << i for i, name in enumerate(TRAITS) if name in piece.traits])
             if piece.end.pitch == "level":
                 shape.traits |= ENDS_LEVEL
+            if piece.id == PHOTO:
+                shape.traits |= TAKES_PHOTO
             if piece.id in rules.pieces:
                 shape.traits |= OFFERED
                 self.n_joints = len(joints)
@@ -145,8 +146,8 @@ cdef class Catalogue:
 cdef class Layout:
     """A stack of placed pieces."""
 
-    def __cinit__(self, Catalogue catalogue not None):
-        self.catalogue = catalogue
+    def __cinit__(self, Catalogue catalogue not None, Land land=None):
+        self.catalogue, self.land = catalogue, land
         # Sized once: untouched pages cost nothing, and a ride in another thread never dangles.
         self.cells = <Cell*>malloc(MAX_PIECES * MAX_BLOCKS * sizeof(Cell))
         if self.cells == NULL:
@@ -157,8 +158,9 @@ cdef class Layout:
         free(self.cells)
 
     cdef void reset(self, Pose start) noexcept nogil:
-        self.n_pieces = self.n_cells = 0
+        self.n_pieces = self.n_cells = self.n_photos = 0
         self.poses[0] = start
+        self.bottoms[0] = self.tops[0] = start.z
         clear_grid(&self.grid)
 
     cdef void append(self, int piece, int flags) noexcept nogil:
@@ -169,32 +171,58 @@ cdef class Layout:
         self.pieces[n], self.flags[n] = piece, flags
         self.n_cells = place(&self.grid, self.cells, self.n_cells, shapes, piece, self.poses[n], n)
         self.poses[n + 1] = advance(self.poses[n], &shapes[piece])
+        self.bottoms[n + 1] = min(self.bottoms[n], self.poses[n].z + shapes[piece].lowest)
+        self.tops[n + 1] = max(self.tops[n], self.poses[n].z + shapes[piece].highest)
+        self.n_photos += piece == PHOTO
         self.n_pieces = n + 1
 
     cdef void remove_last(self) noexcept nogil:
         self.n_pieces -= 1
+        self.n_photos -= self.pieces[self.n_pieces] == PHOTO
         self.n_cells = unplace(&self.grid, self.cells, self.n_cells,
                                self.catalogue.shapes[self.pieces[self.n_pieces]].n_blocks)
         if self.n_pieces == 0:
             self.poses[0].joint = LEVEL
 
-    cdef int ground_level(self) noexcept nogil:
-        """The game lifts a design clear of the land, then until its first piece sits on a level."""
+    cdef int faults_of(self, int piece, bint chain) noexcept nogil:
+        """faults() at the open end, and those that take the whole track to see."""
+        cdef const PieceShape* shapes = self.catalogue.shapes
+        cdef const PieceShape* shape = &shapes[piece]
+        cdef const Terrain* land = NULL if self.land is None else &self.land.terrain
+        cdef int n = self.n_pieces, n_tiles = 0, headroom = self.catalogue.max_height, ground
+        cdef Pose pose = self.poses[n]
+        cdef int found = faults(shape, pose, chain, self.n_photos, land, headroom, &self.grid,
+                                self.cells)
+        if shape.traits & STATION:
+            while n_tiles < n and shapes[self.pieces[n - 1 - n_tiles]].traits & STATION:
+                n_tiles += 1
+            if n_tiles >= MAX_PLATFORM:
+                found |= LONG_STATION
+        if land == NULL:  # going lower lifts the whole ride
+            ground = self.ground_below(min(self.bottoms[n], pose.z + shape.lowest))
+            if max(self.tops[n], pose.z + shape.highest) - ground > headroom:
+                found |= TOO_HIGH
+        return found
+
+    cdef int ground_below(self, int bottom) noexcept nogil:
+        """The game lifts a design clear of flat land, then until its first piece is on a level."""
         cdef const PieceShape* first = &self.catalogue.shapes[self.pieces[0]]
-        cdef int32_t at
-        cdef int ground = self.poses[0].z
         if self.n_pieces == 0:
-            return ground
-        for at in range(self.n_cells):
-            ground = min(ground, self.cells[at].low)
-        return ground - ((self.poses[0].z - ground - first.entry_height
+            return bottom
+        return bottom - ((self.poses[0].z - bottom - first.entry_height
                           + ((first.traits & HALF_HEIGHT) != 0)) & 1)
 
+    cdef Terrain terrain(self) noexcept nogil:
+        if self.land is None:
+            return flat_terrain(self.ground_below(self.bottoms[self.n_pieces]))
+        return self.land.terrain
+
     cdef int32_t total_cost(self) noexcept nogil:
-        cdef int i, ground = self.ground_level()
+        cdef Terrain land = self.terrain()
         cdef int32_t cost = 0
+        cdef int i
         for i in range(self.n_pieces):
-            cost += piece_cost(&self.catalogue.shapes[self.pieces[i]], self.poses[i].z - ground,
+            cost += piece_cost(&land, &self.catalogue.shapes[self.pieces[i]], self.poses[i],
                                self.catalogue.support_price)
         return cost
 
@@ -202,11 +230,14 @@ cdef class Layout:
         cdef Proximity counts
         cdef const Cell* cell
         cdef int32_t at, other
-        cdef int ground = self.ground_level()
+        cdef Terrain land = self.terrain()
+        cdef int i
         memset(&counts, 0, sizeof(counts))
+        for i in range(self.n_pieces):
+            counts.on_ground += rests_on_ground(&land, &self.catalogue.shapes[self.pieces[i]],
+                                                self.poses[i])
         for at in range(self.n_cells):
             cell = &self.cells[at]
-            counts.on_ground += cell.block == 0 and cell.low == ground
             other = cell.next
             while other != NO_CELL:
                 if self.cells[other].x == cell.x and self.cells[other].y == cell.y:
@@ -239,6 +270,11 @@ cdef class Layout:
     def is_closed(self):
         return self.n_pieces > 0 and same_pose(self.poses[0], self.poses[self.n_pieces])
 
+    def faults(self, int piece, bint chain=False):
+        """The names, from FAULTS, of the rules that this piece would break at the open end."""
+        cdef int i, found = self.faults_of(check_piece(piece), chain)
+        return [name for i, name in enumerate(FAULTS) if found >> i & 1] if found else []
+
     def in_the_way(self, int piece):
         """(index, x, y) of a piece that this one would hit at the open end, or None."""
         check_piece(piece)
@@ -267,17 +303,23 @@ cdef class Layout:
         return x0, y0, x1, y1, top
 
     def ground(self):
-        return self.ground_level()
+        """The height of the lowest ground."""
+        return self.terrain().lowest
+
+    def summit(self):
+        """(steps above its ground, x, y, index) of the top of the highest block, or None."""
+        cdef Terrain land = self.terrain()
+        cdef int height, best = 0
+        found = None
+        for cell in self.cells[:self.n_cells]:
+            height = cell.high - ground_at(&land, cell.x, cell.y)
+            if found is None or height > best:
+                best, found = height, (height, cell.x, cell.y, cell.index)
+        return found
 
     def cost(self):
-        """In tenths of a pound, on flat land."""
+        """In tenths of a pound."""
         return self.total_cost()
 
     def proximity(self):
         return self.count_proximity()
-
-
-cdef int check_piece(int piece) except -1:
-    if not 0 <= piece < N_PIECES:
-        raise ValueError(f"there is no piece number {piece}")
-    return 0

@@ -68,7 +68,6 @@ def suggest(
     if len(track) == PIECE_LIMIT:
         return []
     layout = track.layout
-    ground, top = layout.ground(), layout.bounds()[4]
     found: list[Suggestion] = []
     harsh: list[Suggestion] = []
     dead_ends: list[Suggestion] = []
@@ -77,7 +76,7 @@ def suggest(
         element = _element(piece, chain)
         if track.why_not(element):
             continue
-        if not leads_on(layout, piece, ground, top):
+        if not leads_on(layout, piece):
             dead_ends.append(Suggestion(element, probability, "it leads to a dead end"))
             continue
         warning, is_harsh = try_out(element) if try_out else (None, False)

@@ -12,7 +12,7 @@ from rctai.openrct2.game import find_game, play
 from rctai.openrct2.park import GROUND, MAX_SIZE
 from rctai.openrct2.plugin import SCRIPTS, assemble, in_park, placement
 from rctai.simulation import HEAVIEST_GUEST, Ratings
-from rctai.track._geometry import turned
+from rctai.track._land import turned
 from rctai.track.stations import bounds_of
 from rctai.track.track import Pose, Track
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rctai.pieces import BLOCK_BRAKES, Element
-from rctai.track._geometry import turned
+from rctai.track._land import turned
 from rctai.track.track import Pose
 
 SCRIPTS = Path(__file__).parent / "scripts"

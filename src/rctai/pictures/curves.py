@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rctai.pieces import Element, Joint, Piece
-from rctai.track._geometry import turned
+from rctai.track._land import turned
 
 Floats = NDArray[np.floating[Any]]
 

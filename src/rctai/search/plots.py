@@ -9,7 +9,7 @@ from rctai.errors import TrackError
 from rctai.search.brief import Brief
 from rctai.search.core._site import SIDE_LIMIT, Site
 from rctai.search.plans import homeward_lengths
-from rctai.track._geometry import turned
+from rctai.track._land import Land, turned
 from rctai.track.footpaths import Bounds, Room
 from rctai.track.stations import longest_train
 from rctai.track.track import ElementLike, Pose, Track
@@ -38,9 +38,9 @@ def plot_round(inner: Bounds, margin: int, size: tuple[int, int] | None, rng: Ra
 def site_round(
     standing: Track, reserved: list[Room], brief: Brief, bounds: Bounds, ground: int
 ) -> Site:
-    ceiling = ground + brief.max_steps + brief.rules.clearance
+    headroom = brief.max_steps + brief.rules.clearance
     lengths = homeward_lengths(brief.rules, tuple(brief.forbid))
-    return Site(standing.layout, bounds, ground, ceiling, reserved, lengths)
+    return Site(standing.layout, Land(bounds, ground, reserved), headroom, lengths)
 
 
 def seen_from(origin: Pose, door: Door) -> Door:

@@ -15,6 +15,7 @@ from rctai.search.brief import Brief
 from rctai.search.core._site import Site
 from rctai.search.plans import homeward_lengths
 from rctai.search.styles import STYLES
+from rctai.track._land import Land
 from rctai.track.footpaths import door_clearances
 from rctai.track.track import Track
 
@@ -112,7 +113,7 @@ def site_of(
 ) -> Site:
     standing = Track(layout.brake_run() + layout.station(), ride_type)
     doors = layout.doors(layout.platform - len(standing)) if has_doors else []
-    reserved = door_clearances(doors, layout.bounds)
-    ceiling = layout.ceiling + standing.rules.clearance
+    land = Land(layout.bounds, layout.ground, door_clearances(doors, layout.bounds))
+    headroom = layout.ceiling - layout.ground + standing.rules.clearance
     lengths = homeward_lengths(standing.rules, forbid)
-    return Site(standing.layout, layout.bounds, layout.ground, ceiling, reserved, lengths)
+    return Site(standing.layout, land, headroom, lengths)

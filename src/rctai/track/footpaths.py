@@ -5,7 +5,7 @@ from itertools import islice
 
 from rctai.design import Door
 from rctai.errors import TrackError
-from rctai.track._geometry import turned
+from rctai.track._land import turned
 from rctai.track.stations import doors_by_platform, platforms
 from rctai.track.track import Track
 

@@ -5,14 +5,24 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, Self, overload
 
 from rctai.errors import TrackError
-from rctai.pieces import BLOCK_BRAKES, END_STATION, FLAT, PHOTO, PIECES, Element, Joint, Piece
+from rctai.pieces import BLOCK_BRAKES, END_STATION, FLAT, PIECES, Element, Joint, Piece
 from rctai.rides import DEFAULT_TYPE, RIDE_TYPES, RideType, Rules, rules_of
-from rctai.track._geometry import Catalogue, Layout
+from rctai.track._geometry import PLATFORM_LIMIT, Catalogue, Layout
+from rctai.track._land import Land
 
 if TYPE_CHECKING:
     from rctai.design import Design
 
-MAX_PLATFORM = 32  # tiles
+# The kind of problem and the reason, for those of the core's faults that need no detail.
+REASONS = {
+    "no_chain": ("chain_not_allowed", "cannot carry a chain"),
+    "steep_chain": ("chain_not_allowed", "is too steep for a chain"),
+    "second_photo": ("second_photo", "is a second photo section, and a ride may have one"),
+    "station_too_long": ("station_too_long", f"makes the station over {PLATFORM_LIMIT} tiles long"),
+    "off_land": ("off_land", "leaves the land"),
+    "in_ground": ("in_ground", "runs into the ground"),
+    "obstructed": ("obstructed", "hits something that stands on the land"),
+}
 
 ElementLike = Element | Piece | str | int
 
@@ -61,15 +71,18 @@ class Track(Sequence[Element]):
     """A sequence of pieces that knows where each lies.
 
     The constructor takes any pieces, so that `problems` can say what is wrong with them; `push`
-    takes only a piece that fits.
+    takes only a piece that fits. Without `land`, it stands on an empty flat field.
     """
 
     def __init__(
-        self, elements: Iterable[ElementLike] = (), ride_type: RideType = DEFAULT_TYPE
+        self,
+        elements: Iterable[ElementLike] = (),
+        ride_type: RideType = DEFAULT_TYPE,
+        land: Land | None = None,
     ) -> None:
         self.ride_type = ride_type
         self.rules = rules_of(ride_type)
-        self.layout = Layout(catalogue_of(self.rules))
+        self.layout = Layout(catalogue_of(self.rules), land)
         self._elements: list[Element] = []
         for item in elements:
             self._append(as_element(item))
@@ -102,10 +115,14 @@ class Track(Sequence[Element]):
         return f"Track({[str(element) for element in self]})"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _rebuild, (self._elements, self.ride_type.id)
+        return _rebuild, (self._elements, self.ride_type.id, self.land)
 
     def copy(self) -> Self:
-        return type(self)(self, self.ride_type)
+        return type(self)(self, self.ride_type, self.land)
+
+    @property
+    def land(self) -> Land | None:
+        return self.layout.land
 
     @property
     def closed(self) -> bool:
@@ -125,11 +142,12 @@ class Track(Sequence[Element]):
     @property
     def height(self) -> int:
         """Steps from the ground to the highest rails, once the game has lifted the track clear."""
-        return self.layout.bounds()[4] - self.rules.clearance - self.layout.ground() if self else 0
+        summit = self.layout.summit()
+        return summit[0] - self.rules.clearance if summit else 0
 
     @property
     def cost(self) -> float:
-        """Pounds to build it on flat land."""
+        """Pounds to build it."""
         return self.layout.cost() / 10
 
     def pose(self, index: int) -> Pose:
@@ -164,7 +182,10 @@ class Track(Sequence[Element]):
             return Problem("closed", "the circuit is closed; there is no open end", len(self))
         if not self and element.piece.start != self.joint:
             return Problem("bad_join", f"a track starts level, and {element.name} does not", 0)
-        if problem := next(self._objections(element), None):
+        faults = self.layout.faults(element.piece.id, element.chain)
+        if not faults:
+            return None
+        if problem := next(self._explain(element, faults), None):
             return problem
         self._append(element)
         problem = self._height_problem()
@@ -174,9 +195,10 @@ class Track(Sequence[Element]):
     def problems(self, *, block_sections: bool = False) -> list[Problem]:
         """Everything that keeps this track from being a circuit that the game can build."""
         found: list[Problem] = []
-        partial = Track(ride_type=self.ride_type)
+        partial = Track((), self.ride_type, self.land)
         for element in self:
-            found += partial._objections(element)
+            faults = partial.layout.faults(element.piece.id, element.chain)
+            found += partial._explain(element, faults)
             partial._append(element)
         found += filter(None, [self._height_problem(), self._closure_problem()])
         if not any(map(is_station, self)):
@@ -190,7 +212,8 @@ class Track(Sequence[Element]):
         for index, element in enumerate(self):
             if is_station(element) and not (self.closed and is_station(self[index - 1])):
                 if index == 0 or self.closed:
-                    return type(self)(self[index:] + self[:index], self.ride_type)
+                    land = self.land and self.land.seen_from(self.pose(index))
+                    return type(self)(self[index:] + self[:index], self.ride_type, land)
                 raise TrackError(f"an open track must start with its station, not {self[0].name}")
         raise TrackError("the track has no station")
 
@@ -201,38 +224,31 @@ class Track(Sequence[Element]):
             raise TrackError(str(error)) from None
         self._elements.append(element)
 
-    def _objections(self, element: Element) -> Iterator[Problem]:
-        index, piece, chain = len(self._elements), element.piece, element.chain
-
-        def problem(kind: str, reason: str) -> Problem:
-            return Problem(kind, f"{piece.name} (piece {index}) {reason}", index)
-
-        if piece.id not in self.rules.pieces:
-            yield problem("wrong_piece", f"is not a piece of the original {self.ride_type.title}")
-        if index and piece.start != PIECES[self._elements[-1].id].end:
-            ending = f"{self[-1].name} before it ends {self.joint}"
-            x, y, _, _ = self.end
-            yield problem("bad_join", f"starts {piece.start} at tile ({x}, {y}), but {ending}")
-        if chain and "chain_allowed" not in piece.traits:
-            yield problem("chain_not_allowed", "cannot carry a chain")
-        elif chain and "chain_needs_steep_lift" in piece.traits:
-            yield problem("chain_not_allowed", "is too steep for a chain")
-        if hit := self.layout.in_the_way(piece.id):
-            other, x, y = hit
-            yield problem(
-                "collision", f"hits {self[other].name} (piece {other}) at tile ({x}, {y})"
-            )
-        if piece.id == PHOTO and any(earlier.id == PHOTO for earlier in self):
-            yield problem("second_photo", "is a second photo section, and a ride may have one")
-        platform = self[-MAX_PLATFORM:] if is_station(element) else []
-        if len(platform) == MAX_PLATFORM and all(map(is_station, platform)):
-            yield problem("station_too_long", f"makes the station over {MAX_PLATFORM} tiles long")
+    def _explain(self, element: Element, faults: list[str]) -> Iterator[Problem]:
+        """Puts a next piece's faults into words, apart from height: that is the whole track's."""
+        index, piece = len(self), element.piece
+        for fault in faults:
+            kind = fault
+            if fault in REASONS:
+                kind, reason = REASONS[fault]
+            elif fault == "wrong_piece":
+                reason = f"is not a piece of the original {self.ride_type.title}"
+            elif fault == "bad_join" and index:  # a circuit may be listed from any of its pieces
+                x, y, _, _ = self.end
+                ending = f"{self[-1].name} before it ends {self.joint}"
+                reason = f"starts {piece.start} at tile ({x}, {y}), but {ending}"
+            elif fault == "collision" and (hit := self.layout.in_the_way(piece.id)):
+                other, x, y = hit
+                reason = f"hits {self[other].name} (piece {other}) at tile ({x}, {y})"
+            else:
+                continue
+            yield Problem(kind, f"{piece.name} (piece {index}) {reason}", index)
 
     def _height_problem(self) -> Problem | None:
-        limit = self.rules.max_height - self.rules.clearance
-        if self.height <= limit:
+        summit, limit = self.layout.summit(), self.rules.max_height - self.rules.clearance
+        if summit is None or summit[0] <= self.rules.max_height:
             return None
-        x, y, _, _, _, index = max(self.layout.blocks(), key=lambda block: block[3])
+        _, x, y, index = summit
         where = f"{self[index].name} (piece {index}) at tile ({x}, {y})"
         message = f"{where} is {self.height} steps above the ground; supports reach {limit}"
         return Problem("too_high", message, index)
@@ -257,5 +273,5 @@ class Track(Sequence[Element]):
                 yield Problem("misplaced_block_brakes", message, index)
 
 
-def _rebuild(elements: list[Element], ride_type: int) -> Track:
-    return Track(elements, RIDE_TYPES[ride_type])
+def _rebuild(elements: list[Element], ride_type: int, land: Land | None) -> Track:
+    return Track(elements, RIDE_TYPES[ride_type], land)

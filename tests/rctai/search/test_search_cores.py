@@ -23,7 +23,7 @@ from rctai.search.plans import estimator, homeward_lengths, limits_of, quotas_of
 from rctai.search.refining import refine, schedule_for
 from rctai.search.styles import STYLES
 from rctai.search.survey import Survey, site_of
-from rctai.track._geometry import turned
+from rctai.track._land import Land, turned
 from rctai.track.stations import Setup
 
 WOODEN = ride_type_named("wooden")
@@ -32,10 +32,10 @@ RULES = WOODEN.rules
 SETUP = Setup(RULES.train("MFT"), 12, 5)
 
 
-def plan_of(model=None, lift_top=22, figure=(), **scoring):
+def plan_of(model=None, lift_top=22, figure=(), site=None, **scoring):
     brief, style = rctai.Brief(), STYLES["classic"]
     return Plan(
-        site_of(LAYOUT, WOODEN, ()),
+        site or site_of(LAYOUT, WOODEN, ()),
         estimator(RULES, *SETUP),
         (model or Model.default()).network,
         limits_of(brief, lift_top)._replace(max_pieces=110, max_halvings=5),
@@ -56,10 +56,15 @@ def random_model(seed, scale):
     return Model({piece for piece, _ in shipped.tokens}, weights, {})
 
 
-def test_distances_home_equal_dijkstras():
+@pytest.mark.parametrize(
+    ("heights", "obstacles"),
+    [({}, []), ({(-4, -3): 2, (3, 1): -2, (0, -3): -2}, [(-1, -3, 0, 2), (2, -1, 5, 9)])],
+)
+def test_distances_home_equal_dijkstras(heights, obstacles):
     standing, bounds, ceiling = Track(["begin_station", "end_station"]), (-4, -4, 3, 1), 7
     lengths = homeward_lengths(RULES, ())
-    site = Site(standing.layout, bounds, 0, ceiling, [], lengths)
+    ground = [[heights.get((x, y), 0) for y in range(-4, 2)] for x in range(-4, 4)]
+    site = Site(standing.layout, Land(bounds, ground, obstacles), ceiling, lengths)
     ending_with = defaultdict(list)
     for piece in PIECES:
         if lengths[piece.id]:
@@ -72,7 +77,12 @@ def test_distances_home_equal_dijkstras():
             hits = (
                 block.quarters and standing.layout.occupant(x + dx, y + dy, low, high) is not None
             )
-            if hits or not (-4 <= x + dx <= 3 and -4 <= y + dy <= 1 and 0 <= low < high <= ceiling):
+            tile = x + dx, y + dy
+            if hits or any(o[:2] == tile and low < o[3] and o[2] < high for o in obstacles):
+                return False
+            if not heights.get(tile, 0) <= low < high <= heights.get(tile, 0) + ceiling:
+                return False
+            if not (-4 <= x + dx <= 3 and -4 <= y + dy <= 1):
                 return False
         return -4 <= x <= 3 and -4 <= y <= 1
 
@@ -165,6 +175,18 @@ def test_annealing_returns_only_proved_circuits(seed):
     assert proofs[0].ratings.excitement > rctai.prove(circuit(body), *SETUP).ratings.excitement
 
 
+def test_the_search_keeps_to_uneven_land():
+    x0, y0, x1, y1 = LAYOUT.bounds
+    slope = [[max(0, -y - 6) // 3 * 2 for y in range(y0, y1 + 1)]] * (x1 - x0 + 1)
+    land = Land(LAYOUT.bounds, slope, [(-8, y, 0, 99) for y in range(-11, -7)])
+    standing = Track(LAYOUT.brake_run() + LAYOUT.station())
+    site = Site(standing.layout, land, 40, homeward_lengths(RULES, ()))
+    _, endings = _beam.search(plan_of(site=site), 100, 1)
+    assert endings
+    for body, _ in endings:
+        assert Track([*standing, *map(Element._make, body)], land=land).problems() == []
+
+
 def test_the_cores_refuse_what_would_overrun_them():
     standing, lengths = Track(["end_station"]).layout, homeward_lengths(RULES, ())
     for bounds, ceiling, table in [
@@ -173,8 +195,8 @@ def test_the_cores_refuse_what_would_overrun_them():
         ((0, 0, 5, 5), -9, lengths),
         ((0, 0, 5, 5), 9, lengths[:9]),
     ]:
-        with pytest.raises(ValueError, match=r"plot|site|lengths"):
-            Site(standing, bounds, 0, ceiling, [], table)
+        with pytest.raises(ValueError, match=r"plot|land|site|lengths"):
+            Site(standing, Land(bounds, 0), ceiling, table)
     with pytest.raises(ValueError, match="wide"):
         _beam.search(plan_of(), 0, 1)
     with pytest.raises(ValueError, match="does not reach"):

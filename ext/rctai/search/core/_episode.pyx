@@ -16,17 +16,16 @@ from rctai.search.core._estimate cimport Coast, Estimator
 from rctai.track._geometry cimport (
     BRAKES,
     CHAIN_FLAG,
+    COLLIDES,
     MAX_PIECES,
     N_PIECES,
-    NO_CELL,
-    OFFERED,
-    PHOTO,
+    NO_ROOM,
     STATION,
     Layout,
     PieceShape,
     Pose,
     advance,
-    collision,
+    faults,
     same_pose,
 )
 from rctai.model._lstm cimport (
@@ -41,7 +40,7 @@ from rctai.model._lstm cimport (
 )
 from rctai.simulation._ratings cimport Ratings
 from rctai.simulation._ride cimport COMPLETED, Run, Simulator, Trial
-from rctai.search.core._site cimport NO_WAY, Site, distance_home, has_room
+from rctai.search.core._site cimport NO_WAY, Site, distance_home
 
 from rctai.pieces import DEFAULT_BRAKE_SPEED
 
@@ -78,7 +77,6 @@ cdef class Episode:
     cdef Ratings rated
     cdef Status state
     cdef int distance
-    cdef bint has_photo
     cdef int8_t allowed[MAX_TOKENS]
     cdef object observation_array, mask_array
     cdef float[::1] observation_view
@@ -102,7 +100,7 @@ cdef class Episode:
         for i in range(self.site.standing.n_pieces):
             self.lay(self.site.standing.pieces[i], 0)
         self.estimator.depart(&self.coast)
-        self.state, self.has_photo = BUILDING, False
+        self.state = BUILDING
         self.distance = distance_home(&self.site.plot, self.layout.poses[self.layout.n_pieces])
         self.find_moves()
 
@@ -111,17 +109,18 @@ cdef class Episode:
         advance_context(&self.context, &self.layout.catalogue.shapes[piece], piece,
                         flags & CHAIN_FLAG != 0)
 
-    cdef inline Status judge(self, int piece) noexcept nogil:
-        """BUILDING if the piece may go next, else the failure that it would be."""
+    cdef inline Status judge(self, int token) noexcept nogil:
+        """BUILDING if the token's piece may go next, else the failure that it would be."""
+        cdef int piece = self.network.token_piece[token]
         cdef const PieceShape* shape = &self.layout.catalogue.shapes[piece]
         cdef Pose pose = self.layout.poses[self.layout.n_pieces]
-        if (shape.start_joint != pose.joint or shape.traits & (OFFERED | STATION) != OFFERED
-                or piece == PHOTO and self.has_photo):
+        cdef int found = faults(shape, pose, self.network.token_chain[token], self.layout.n_photos,
+                                &self.site.plot.land, self.site.plot.headroom, &self.layout.grid,
+                                self.layout.cells)
+        if found & ~(NO_ROOM | COLLIDES) or shape.traits & STATION:
             return ILLEGAL
-        if not has_room(&self.site.plot, shape, pose):
-            return OFF_PLOT
-        if collision(&self.layout.grid, self.layout.cells, shape, pose) != NO_CELL:
-            return COLLISION
+        if found:
+            return OFF_PLOT if found & NO_ROOM else COLLISION
         return STUCK if distance_home(&self.site.plot, advance(pose, shape)) == NO_WAY else BUILDING
 
     cdef void find_moves(self) noexcept nogil:
@@ -130,7 +129,7 @@ cdef class Episode:
         memset(self.allowed, 0, self.network.n_tokens)
         if self.state == BUILDING:
             for token in range(self.network.first_token[last], self.network.end_token[last]):
-                self.allowed[token] = self.judge(self.network.token_piece[token]) == BUILDING
+                self.allowed[token] = self.judge(token) == BUILDING
                 any_move |= self.allowed[token]
             if not any_move:
                 self.state = STUCK
@@ -140,11 +139,10 @@ cdef class Episode:
         cdef int flags = CHAIN_FLAG * self.network.token_chain[token]
         cdef float slowest
         flags |= BRAKE_FLAGS * (piece == BRAKES)
-        self.state = self.judge(piece)
+        self.state = self.judge(token)
         if self.state == BUILDING:
             slowest = self.estimator.ride(&self.coast, piece, flags, self.context.pose.z)
             self.lay(piece, flags)
-            self.has_photo |= piece == PHOTO
             self.distance = distance_home(&self.site.plot, self.layout.poses[self.layout.n_pieces])
             if same_pose(self.layout.poses[self.layout.n_pieces], self.site.goal):
                 self.state = self.test_run()

@@ -25,7 +25,7 @@ cdef struct Draft:  # a track as far as its open end; the pieces themselves are 
     int32_t cost
     int16_t n_added, since_lift, since_block
     uint16_t piece  # the last one
-    uint8_t chain, n_lifts, n_helices_running
+    uint8_t chain, n_lifts, n_helices_running, has_photo
     uint8_t topped  # the lift has reached its planned height
     uint8_t n_figured  # pieces of the plan's figure built so far
     uint8_t counts[MAX_QUOTAS]

@@ -8,24 +8,27 @@ from rctai.search.core._estimate cimport head_of
 from rctai.track._geometry cimport (
     BLOCK_BRAKES,
     BRAKES,
-    CHAIN_ALLOWED,
     CHAIN_FLAG,
     ENDS_LEVEL,
     HELIX,
     INVERSION,
     NO_CELL,
     OFFERED,
+    PHOTO,
     STATION,
     UP,
     Layout,
     advance,
     collision,
     count_neighbours,
+    faults,
     piece_cost,
+    rests_on_ground,
 )
+from rctai.track._land cimport Terrain
 from rctai.model._lstm cimport NO_PARENT, advance_context, start_context
 from rctai.simulation._ratings cimport Measures, count_shortfalls, final_ratings, rate, raw_ratings
-from rctai.search.core._site cimport NO_WAY, distance_home, has_room
+from rctai.search.core._site cimport NO_WAY, distance_home
 
 cdef enum:
     APPROACH = 3  # tiles before the goal that stay clear until the track is nearly home
@@ -115,13 +118,14 @@ cdef class Plan:
         return not flags & CHAIN_FLAG or draft.topped or lift_fits(self, draft, piece, end)
 
     cdef bint allows(self, const Draft* draft, int piece, int flags) noexcept nogil:
-        """The rules of the plot, the quotas and the style."""
+        """The rules of the game, the quotas and the style. Collisions wait for extend()."""
         cdef const PieceShape* shape = &self.shapes[piece]
         cdef const Limits* limits = &self.limits
         cdef bint chain = flags & CHAIN_FLAG != 0
         cdef int i, quotas = self.quotas_of[piece], top = draft.pose.z + shape.dz
-        if (not shape.traits & OFFERED or draft.n_added >= limits.max_pieces
-                or not has_room(&self.site.plot, shape, draft.pose)):
+        if draft.n_added >= limits.max_pieces or faults(
+                shape, draft.pose, chain, draft.has_photo, &self.site.plot.land,
+                self.site.plot.headroom, NULL, NULL):
             return False
         for i in range(MAX_QUOTAS if quotas else 0):
             if quotas >> i & 1 and draft.counts[i] >= self.at_most[i]:
@@ -149,7 +153,7 @@ cdef class Plan:
             return False
         if not chain:
             return draft.topped or piece != BRAKES
-        if shape.turn or not shape.traits & CHAIN_ALLOWED or not shape.traits & UP:
+        if shape.turn or not shape.traits & UP:
             return False
         if not crests(self, piece):
             return top < limits.lift_top + 1
@@ -173,13 +177,15 @@ cdef class Plan:
     cdef void record(self, Draft* draft, int piece, int flags) noexcept nogil:
         """The book-keeping for a piece, apart from the ride and the neighbours."""
         cdef const PieceShape* shape = &self.shapes[piece]
-        cdef int i, quotas = self.quotas_of[piece], height = draft.pose.z - self.site.plot.ground
+        cdef const Terrain* land = &self.site.plot.land
+        cdef int i, quotas = self.quotas_of[piece]
         cdef bint chain = flags & CHAIN_FLAG != 0
         for i in range(MAX_QUOTAS if quotas else 0):
             if quotas >> i & 1 and draft.counts[i] < 255:
                 draft.counts[i] += 1
-        draft.cost += piece_cost(shape, height, self.estimator.catalogue.support_price)
-        draft.proximity.on_ground += height + shape.facing[0].blocks[0].low == 0
+        draft.cost += piece_cost(land, shape, draft.pose, self.estimator.catalogue.support_price)
+        draft.proximity.on_ground += rests_on_ground(land, shape, draft.pose)
+        draft.has_photo |= piece == PHOTO
         draft.pose = advance(draft.pose, shape)
         draft.n_lifts += chain and not draft.chain
         if chain and crests(self, piece) and draft.pose.z >= self.limits.lift_top:
@@ -332,8 +338,8 @@ cdef inline bint keeps_to_figure(Plan plan, const Draft* draft, const Grid* grid
         return not plan.shapes[piece].traits & INVERSION
     while plan.figure[i] != NO_PIECE:
         shape = &plan.shapes[plan.figure[i]]
-        if (not has_room(&plan.site.plot, shape, pose)
-                or collision(grid, cells, shape, pose) != NO_CELL):
+        if faults(shape, pose, False, draft.has_photo, &plan.site.plot.land,
+                  plan.site.plot.headroom, grid, cells):
             return False
         pose = advance(pose, shape)
         i += 1

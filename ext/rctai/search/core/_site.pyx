@@ -4,7 +4,8 @@ cimport cython
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
-from rctai.track._geometry cimport N_PIECES, OFFERED, Cell
+from rctai.track._geometry cimport N_PIECES, NO_CELL, OFFERED, Block, Cell, Grid, slot_of
+from rctai.track._land cimport NO_OBSTACLE, NO_TILE, Obstacle
 
 cdef extern from *:
     int lowest_bit "__builtin_ctzll"(unsigned long long) noexcept nogil
@@ -20,67 +21,84 @@ cdef inline uint64_t shifted(uint64_t bits, int up) noexcept nogil:
     return bits << up if up >= 0 else bits >> -up
 
 
-cdef uint64_t free_levels(const Plot* plot, const uint64_t* taken, const PieceShape* shape, int x,
-                          int y, int direction) noexcept nogil:
-    """The heights at which a piece can start on a tile."""
-    cdef uint64_t open_ = levels(-shape.lowest, plot.ceiling - plot.ground - shape.highest + 1)
-    cdef const Block* block = &shape.facing[direction].blocks[0]
-    cdef uint64_t bits
-    cdef int i, tile, quarter, z
+cdef inline uint64_t levels(int low, int high) noexcept nogil:
+    """The bits from `low` up to but not including `high`."""
+    low, high = max(low, 0), min(high, N_LEVELS)
+    if low >= high:
+        return 0
+    return (~<uint64_t>0 >> (N_LEVELS - high + low)) << low
+
+
+cdef inline uint64_t levels_meeting(const Terrain* land, const Block* block, int low,
+                                    int high) noexcept nogil:
+    """The heights at which a piece would start, for its block to overlap `low` to `high`."""
+    return levels(low - block.high + 1 - land.lowest, high - block.low - land.lowest)
+
+
+cdef inline uint64_t free_levels(const Plot* plot, const Grid* grid, const Cell* cells,
+                                 const PieceShape* shape, int x, int y,
+                                 int direction) noexcept nogil:
+    """land_fault() and collision() for all heights at once: those where a piece can start."""
+    cdef const Terrain* land = &plot.land
+    cdef const Block* block
+    cdef const Obstacle* obstacle
+    cdef uint64_t blocked = 0
+    cdef int i, at, tile, ground, low = 0, high = N_LEVELS
     for i in range(shape.n_blocks):
-        tile = tile_at(plot, x + block[i].x, y + block[i].y)
-        if tile < 0:
+        block = &shape.facing[direction].blocks[i]
+        tile = tile_at(land, x + block.x, y + block.y)
+        if tile == NO_TILE:
             return 0
-        bits = plot.reserved[tile]
-        for quarter in range(4):
-            if block[i].quarters >> quarter & 1:
-                bits |= taken[4 * tile + quarter]
-        if bits:
-            for z in range(block[i].low, block[i].high):
-                open_ &= ~shifted(bits, -z)
-    return open_
+        ground = land.tiles[tile].ground - land.lowest
+        low, high = max(low, ground - block.low), min(high, ground + plot.headroom - block.high + 1)
+        at = land.tiles[tile].obstacle
+        while at != NO_OBSTACLE:
+            obstacle = &land.obstacles[at]
+            blocked |= levels_meeting(land, block, obstacle.low, obstacle.high)
+            at = obstacle.next
+        at = grid.slots[slot_of(x + block.x, y + block.y)]
+        while at != NO_CELL:
+            if (cells[at].quarters & block.quarters
+                    and cells[at].x == x + block.x and cells[at].y == y + block.y):
+                blocked |= levels_meeting(land, block, cells[at].low, cells[at].high)
+            at = cells[at].next
+    return levels(low, high) & ~blocked
 
 
 @cython.final
 cdef class Site:
-    """`bounds` is (x0, y0, x1, y1), ends included, and `reserved` holds (x, y, low, high).
+    """New track keeps to `land`, and within `headroom` steps of its ground, train included.
 
     `lengths[piece]` is a piece's length in tiles, or 0 if the way home may not use it.
     """
 
-    def __cinit__(self, Layout standing not None, bounds, int ground, int ceiling, reserved,
+    def __cinit__(self, Layout standing not None, Land land not None, int headroom,
                   bytes lengths not None):
         cdef Plot* plot = &self.plot
         cdef uint64_t* scratch
         cdef const uint8_t* piece_lengths = lengths
-        cdef int i, tile
-        x0, y0, x1, y1 = bounds
-        if not (0 <= x1 - x0 < MAX_SIDE and 0 <= y1 - y0 < MAX_SIDE):
+        cdef int i
+        if max(land.terrain.size_x, land.terrain.size_y) > MAX_SIDE:
             raise ValueError(f"a plot is 1 to {MAX_SIDE} tiles a side")
         if len(lengths) != N_PIECES or max(lengths) >= RING:
             raise ValueError(f"lengths has one number under {RING} for each piece")
-        if not -1000 < ground < ceiling < 1000 or standing.n_pieces == 0:
+        if not 0 < headroom < 2000 or standing.n_pieces == 0:
             raise ValueError("a site needs some track, and room above the ground")
 
         self.standing = Layout(standing.catalogue)  # a copy, which nobody else can change
         for i in range(standing.n_pieces):
             self.standing.append(standing.pieces[i], standing.flags[i])
         self.goal = self.standing.poses[0]
-        plot.x0, plot.y0, plot.size_x, plot.size_y = x0, y0, x1 - x0 + 1, y1 - y0 + 1
-        plot.ground, plot.ceiling, plot.n_joints = ground, ceiling, standing.catalogue.n_joints
+        self.land, plot.land = land, land.terrain
+        plot.headroom, plot.n_joints = headroom, standing.catalogue.n_joints
 
-        cdef size_t n_tiles = plot.size_x * plot.size_y, n_spots = n_tiles * 4 * plot.n_joints
+        cdef size_t n_tiles = plot.land.size_x * plot.land.size_y
+        cdef size_t n_spots = n_tiles * 4 * plot.n_joints
         plot.n_spots = n_spots
-        plot.reserved = <uint64_t*>calloc(n_tiles, sizeof(uint64_t))
         plot.distances = <uint8_t*>malloc(n_spots * N_LEVELS)
-        if plot.reserved == NULL or plot.distances == NULL:
+        if plot.distances == NULL:
             raise MemoryError
-        for x, y, low, high in reserved:
-            tile = tile_at(plot, x, y)
-            if tile >= 0:
-                plot.reserved[tile] |= levels(low - ground, high - ground)
-        scratch = <uint64_t*>calloc((RING + 1) * n_spots + 4 * n_tiles * (1 + N_PIECES),
-                                    sizeof(uint64_t))
+        scratch = <uint64_t*>calloc((RING + 1) * n_spots + 4 * n_tiles * N_PIECES, sizeof(uint64_t))
         if scratch == NULL:
             raise MemoryError
         with nogil:
@@ -88,7 +106,6 @@ cdef class Site:
         free(scratch)
 
     def __dealloc__(self):
-        free(self.plot.reserved)
         free(self.plot.distances)
 
     cdef void find_ways_home(self, const uint8_t* lengths, uint64_t* scratch) noexcept nogil:
@@ -96,13 +113,12 @@ cdef class Site:
         cdef const Plot* plot = &self.plot
         cdef const PieceShape* shapes = self.standing.catalogue.shapes
         cdef const PieceShape* shape
-        cdef const Cell* cell
-        cdef int n_joints = plot.n_joints, n_tiles = plot.size_x * plot.size_y
+        cdef const Terrain* land = &plot.land
+        cdef int n_joints = plot.n_joints, n_tiles = land.size_x * land.size_y
         cdef int n_spots = plot.n_spots, n_usable = 0
         cdef uint64_t* due = scratch  # [distance % RING][spot]: heights reached at that distance
         cdef uint64_t* settled = due + RING * n_spots
-        cdef uint64_t* taken = settled + n_spots  # [tile][quarter]
-        cdef uint64_t* open_ = taken + 4 * n_tiles  # [end tile][end direction][usable piece]
+        cdef uint64_t* open_ = settled + n_spots  # [end tile][end direction][usable piece]
         cdef int usable[N_PIECES]  # grouped by the joint that they end with
         cdef int first[N_PIECES]
         cdef int spot_offset[4][N_PIECES]  # from a piece's end tile to the spot that it starts at
@@ -110,15 +126,7 @@ cdef class Site:
         cdef uint64_t bits, reach
         cdef uint64_t* now
 
-        # 1. Mark the standing track.
-        for i in range(self.standing.n_cells):
-            cell = &self.standing.cells[i]
-            tile = tile_at(plot, cell.x, cell.y)
-            for k in range(4):
-                if tile >= 0 and cell.quarters >> k & 1:
-                    taken[4 * tile + k] |= levels(cell.low - plot.ground, cell.high - plot.ground)
-
-        # 2. For each piece ending at each tile, find the heights where it fits.
+        # 1. For each piece ending at each tile, find the heights where it fits.
         for joint in range(n_joints):
             first[joint] = n_usable
             for i in range(N_PIECES):
@@ -133,15 +141,15 @@ cdef class Site:
                     start = (direction - shape.turn) & 3
                     x, y = shape.facing[start].dx, shape.facing[start].dy
                     spot_offset[direction][k] = (
-                        (start - 4 * (x * plot.size_y + y)) * n_joints + shape.start_joint)
-                    x, y = plot.x0 + tile // plot.size_y - x, plot.y0 + tile % plot.size_y - y
-                    if tile_at(plot, x, y) >= 0:
+                        (start - 4 * (x * land.size_y + y)) * n_joints + shape.start_joint)
+                    x, y = land.x0 + tile // land.size_y - x, land.y0 + tile % land.size_y - y
+                    if tile_at(land, x, y) >= 0:
                         open_[(tile * 4 + direction) * n_usable + k] = free_levels(
-                            plot, taken, shape, x, y, start)
+                            plot, &self.standing.grid, self.standing.cells, shape, x, y, start)
 
-        # 3. Spread out from the goal.
+        # 2. Spread out from the goal.
         memset(plot.distances, NO_WAY, <size_t>n_spots * N_LEVELS)
-        tile, i = tile_at(plot, self.goal.x, self.goal.y), self.goal.z - plot.ground
+        tile, i = tile_at(land, self.goal.x, self.goal.y), self.goal.z - land.lowest
         if tile < 0 or self.goal.joint >= n_joints:
             return
         due[(tile * 4 + self.goal.direction) * n_joints + self.goal.joint] = levels(i, i + 1)
