@@ -1,5 +1,6 @@
 """Each hit in a real battle, beside the rolls that the engine predicts for it."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -46,10 +47,13 @@ class HitWatch:
         """Is told, frame by frame, which command of the battle's script comes next."""
         emulator = self._emulator
         if command == _WORK_OUT_DAMAGE:
+            self._pending = None
             try:
                 self._pending = self._predict()
             except TornRecord:
-                self._pending = None
+                pass
+            except Exception as fault:  # a line of the log is not worth a run
+                logging.getLogger(__name__).warning("a hit could not be predicted: %r", fault)
         elif command == _ANIMATE and self._pending:
             if not emulator.u8(at.MOVE_RESULT) & (_NO_DAMAGE | _CUT_SHORT):
                 self._on_hit(self._pending._replace(damage=emulator.u32(at.MOVE_DAMAGE)))
