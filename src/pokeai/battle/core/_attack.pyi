@@ -1,1 +1,1 @@
-# For other cores only: see ext/pokeai/_battle_attack.pxd.
+# For other cores only: see ext/pokeai/battle/core/_attack.pxd.

@@ -1,1 +1,1 @@
-# For other cores only: see ext/pokeai/_battle_damage.pxd.
+# For other cores only: see ext/pokeai/battle/core/_damage.pxd.

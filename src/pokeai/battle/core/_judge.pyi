@@ -1,1 +1,1 @@
-# For other cores only: see ext/pokeai/_battle_judge.pxd.
+# For other cores only: see ext/pokeai/battle/core/_judge.pxd.

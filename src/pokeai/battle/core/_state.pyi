@@ -1,5 +1,5 @@
 # mypy: disable-error-code="misc"
-# The members are in _battle_state.pxd; Python looks them up by name.
+# The members are in _state.pxd; Python looks them up by name.
 from enum import IntEnum
 from typing import Any, final
 
