@@ -72,7 +72,7 @@ class Tactics:
         for choice in (self._meet_wild(situation), self._assist(situation, carrier), planned):
             if choice and choice not in situation.refused:
                 return choice
-        return self._search(_as_nursed(situation), bench)
+        return self._search(situation, bench)
 
     def _meet_wild(self, situation: Situation) -> Choice | None:
         if situation.kind & (Kind.TRAINER | Kind.FIRST):
@@ -90,18 +90,19 @@ class Tactics:
         return None if self.is_training and is_fit else Run()
 
     def _assist(self, situation: Situation, carrier: Pokemon) -> Choice | None:
-        """A helper's turn is best spent on the carrier, which the engine has no move for."""
+        """A helper's turn goes to bringing the carrier back, which pays off past the horizon."""
         slot, bag = situation.party.index(carrier), situation.bag
         if roster.is_fighter(situation.active.pokemon, carrier):
             return None
         if not carrier.hp:
             revive = supplies.first_owned(REVIVES, bag)
             return Use(revive, slot) if revive else None
-        is_out = slot not in situation.bench
+        if slot not in situation.bench:  # the two stand side by side, and the search plans for both
+            return None
         # One that has just been revived can be mended too, while other helpers stand by.
-        if (is_out or len(situation.bench) > 1) and (item := _first_aid(carrier, bag)):
+        if len(situation.bench) > 1 and (item := _first_aid(carrier, bag)):
             return Use(item, slot)
-        return None if is_out else Switch(slot)
+        return Switch(slot)
 
     def _search(self, situation: Situation, bench: list[int]) -> Choice:
         translation = Translation(situation, self._tables, bench)
@@ -147,21 +148,6 @@ class Tactics:
 def _first_aid(carrier: Pokemon, bag: Counter[int]) -> int | None:
     potion = supplies.potion_for(carrier, bag) if carrier.hp < 0.6 * carrier.max_hp else None
     return potion or supplies.cure_for(carrier, bag)
-
-
-def _as_nursed(situation: Situation) -> Situation:
-    """As it will be once a helper beside the carrier has used medicine, which goes first."""
-    own, battlers = situation.active, list(situation.battlers)
-    beside = battlers[situation.position ^ 2] if Kind.DOUBLE in situation.kind else None
-    if not (beside and beside.pokemon.hp and beside.slot < situation.n_own_slots):
-        return situation
-    item = _first_aid(own.pokemon, situation.bag)
-    if not item or roster.is_fighter(beside.pokemon, own.pokemon):
-        return situation
-    hp = min(own.pokemon.hp + POTIONS.get(item, 0), own.pokemon.max_hp)
-    mended = replace(own.pokemon, hp=hp, status=0 if item in CURES else own.pokemon.status)
-    battlers[situation.position] = replace(own, pokemon=mended)
-    return replace(situation, battlers=tuple(battlers))
 
 
 def _plenty(choice: Choice, situation: Situation) -> float:

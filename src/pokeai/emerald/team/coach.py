@@ -19,7 +19,6 @@ _MOST_LEVELS_AHEAD = 25  # of the foe's best: past that, training is not the ans
 _GOOD_ODDS = (0.6, 0.65, 0.65, 0.65, 0.6, 0.75, 0.85, 0.85, 0.85)
 _GOOD_LEAGUE_ODDS = 0.4
 _FAIR_ODDS = 0.45  # enough, if three more levels would hardly raise them
-_NURSING = 0.15  # what a helper's medicine adds in doubles, unseen by the engine
 _WORTH_A_TRIP = 0.08  # what a shop's goods must add to the odds
 
 
@@ -86,8 +85,6 @@ class Coach:
         enough = _GOOD_ODDS[self._menus.field.badges]
         if len(trainers) == LEAGUE_SIZE:
             enough = _GOOD_LEAGUE_ODDS
-        elif self._tables.trainer(trainers[0]).is_double:
-            enough -= _NURSING
         best_foe = max(foe.level for t in trainers for foe in self._tables.trainer(t).team)
         most = min(best_foe + _MOST_LEVELS_AHEAD, 100)
         while True:

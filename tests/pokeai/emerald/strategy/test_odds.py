@@ -34,11 +34,11 @@ def test_medicine_betters_the_odds():
 
 
 def test_in_doubles_a_helpers_medicine_counts():
-    """The carrier falls in two turns, so it has no time both to heal and to attack."""
-    party = [replace(SWAMPERT, hp=10), pokemon("Shuckle", 15, "Splash")]
-    foes = [entry("Ninjask", 40, "Swift")] * 2
+    """The carrier needs a potion every turn, so it can attack only if another gives it."""
+    party = [replace(SWAMPERT, hp=10), pokemon("Shedinja", 10, "Splash")]
+    foes = [entry("Dugtrio", 85, "Swift")] * 2
     assert chance(party, foes, tables=PairTables) == 0
-    assert chance(party, foes, {Item.HYPER_POTION: 1}, tables=PairTables) > 0.9
+    assert chance(party, foes, {Item.HYPER_POTION: 9}, tables=PairTables) > 0.8
 
 
 def test_one_pokemon_can_face_a_pair():

@@ -109,3 +109,21 @@ def test_a_helping_hand_adds_half():
     helped = replace(plain, battlers=(replace(plain.active, is_helped=True), plain.battlers[1]))
     without, with_help = (Translation(s, TABLES).battle.damage("Surf")[-1] for s in (plain, helped))
     assert with_help == pytest.approx(1.5 * without, abs=1.5)
+
+
+def test_a_helper_that_chooses_first_heals_the_carrier_too(choose):
+    party, foes = [HELPER, replace(SWAMPERT, hp=10)], [pokemon("Xatu", 40, "Psychic")] * 2
+    first = situation(party, foes, Kind.TRAINER | Kind.DOUBLE, {Item.HYPER_POTION: 5}, [0, 1])
+    assert choose(first) == Use(Item.HYPER_POTION, 1)
+    assert isinstance(choose(replace(first, position=2)), Fight)
+
+
+def test_a_revived_carrier_is_mended_while_helpers_are_left(choose):
+    party, bag = [replace(SWAMPERT, hp=10), HELPER, HELPER], {Item.HYPER_POTION: 1}
+    assert choose(situation(party, [GOLEM], bag=bag, out=[1])) == Use(Item.HYPER_POTION, 0)
+    assert choose(situation(party[:2], [GOLEM], bag=bag, out=[1])) == Switch(0)
+
+
+def test_of_two_fighters_the_one_that_suits_the_foe_comes_next(choose):
+    party = [replace(HELPER, hp=0), pokemon("Manectric", 45, "Spark"), SWAMPERT]
+    assert choose(situation(party, [pokemon("Golem", 40, "Dig")], must_switch=True)) == Switch(2)
