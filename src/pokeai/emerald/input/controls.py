@@ -71,6 +71,10 @@ class Controls(Screen):
         button = Button.DOWN if u8(cursor) < choice else Button.UP
         self.press_until(button, lambda: u8(cursor) == choice, f"menu entry {choice}", 120)
 
+    def dial(self, address: int, value: int, button: int) -> None:
+        """Taps `button` until the halfword at `address` is `value`."""
+        self.press_until(button, lambda: self.emulator.u16(address) == value, "a choice")
+
     def open_from_start_menu(self, entry: StartMenu) -> None:
         """Returns as soon as the game has taken the choice."""
         memory = self.emulator

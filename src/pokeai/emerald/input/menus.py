@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 from pokeai.console.emulator import Button
 from pokeai.emerald.cartridge import addresses as at
 from pokeai.emerald.cartridge.tables import FieldMove, Tables
+from pokeai.emerald.input import options
 from pokeai.emerald.input.controls import Controls, Stalled, StartMenu
 from pokeai.emerald.state.bag import read_pocket
 from pokeai.emerald.state.field import Field
@@ -29,7 +30,6 @@ _EVOLUTION_DATA = (0, 6, 7, 10)
 _CHANGING_SHAPE = 8  # the step at which B stops it
 # Learning a move, at a question, where YES opens the moves. "Stop learning?" differs in the last.
 _ASKING_TO_DELETE = (22, 4, 5)
-_OPTION_ROWS = ((0, 7), (10, 1), (9, 1))  # text speed, animations, battle style: (shift, mask)
 
 
 class Growth(Protocol):
@@ -99,19 +99,11 @@ class Menus:
                 return
             self.controls.tap(Button.B)
 
-    def set_options(self, options: int) -> None:
+    def set_options(self, bits: int) -> None:
         """Sets the rows that the agent ever changes, from bits like those of `Field.options`."""
-        if self.field.options == options:
-            return
-        self._open(StartMenu.OPTION, at.OPTIONS_TASK)
-        cursor = (self.controls.task(at.OPTIONS_TASK) or 0) + TASK_DATA
-        for row, (shift, mask) in enumerate(_OPTION_ROWS):
-            self.controls.point_at(row, cursor)
-            setting = cursor + 2 * (1 + row)  # the task keeps each row's value after its cursor
-            for _ in self.patiently("set an option"):
-                if self.emulator.u16(setting) == options >> shift & mask:
-                    break
-                self.controls.tap(Button.RIGHT)
+        if self.field.options != bits:
+            self._open(StartMenu.OPTION, at.OPTIONS_TASK)
+            options.choose(self.controls, bits)
 
     # The bag
 

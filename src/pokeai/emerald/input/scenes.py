@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from pokeai.console.emulator import Button
 from pokeai.emerald.cartridge import addresses
+from pokeai.emerald.input import options
 from pokeai.emerald.input.controls import Controls, Stalled, StartMenu
 from pokeai.emerald.state.field import Field
 from pokeai.emerald.state.screen import TASK_DATA
@@ -22,10 +23,6 @@ _LESSON_CALL, _MATCH_CALL_ROW = 1, 2
 _WINDOW_SIZE, _NO_LAYER = 12, 0xFF
 _YES_NO_SIZES = ((5, 4), (6, 4))  # in tiles
 _NAME_TEXT = 0x1800
-# The first three rows of the options screen, set to fast text, no battle animations, and no
-# offer to switch between the foe's Pokémon; and the same as bits of the saved options.
-_OPTIONS = (2, 1, 1)
-_OPTION_BITS, _OPTION_MASK = 0x602, 0x607
 
 
 class BlackedOut(Exception):
@@ -103,7 +100,7 @@ class Scenes:
 
     def speed_up(self) -> None:
         """Sets the options that make the game shorter, if they are not set."""
-        if self.field.options & _OPTION_MASK != _OPTION_BITS:
+        if options.rows_of(self.field.options) != options.rows_of(options.FASTEST):
             self.controls.open_from_start_menu(StartMenu.OPTION)
             self.controls.wait_until(
                 lambda: self.controls.callback == addresses.OPTIONS_SCREEN, "the options"
@@ -179,17 +176,9 @@ class Scenes:
         self._leave(Button.A, "the name to be taken")
 
     def _choose_options(self) -> None:
-        controls = self.controls
-        controls.wait_until(lambda: controls.task(addresses.OPTIONS_TASK), "the options")
-        cursor = (controls.task(addresses.OPTIONS_TASK) or 0) + TASK_DATA
-        for row, value in enumerate(_OPTIONS):
-            controls.point_at(row, cursor)
-            self._set(cursor + 2 + 2 * row, value, Button.RIGHT)
-        controls.wait(self._seed // 256 % 256)
+        options.choose(self.controls, options.FASTEST)
+        self.controls.wait(self._seed // 256 % 256)
         self._leave(Button.B, "the options to close")
-
-    def _set(self, address: int, value: int, button: int) -> None:
-        self.controls.press_until(button, lambda: self._memory.u16(address) == value, "a choice")
 
     def _set_clock(self) -> None:
         if self.controls.task(addresses.CLOCK_CONFIRM_TASK):
@@ -199,7 +188,8 @@ class Scenes:
     def _choose_starter(self) -> None:
         if task := self.controls.task(addresses.STARTER_TASK):
             is_left = self._starter < self._memory.u16(task + TASK_DATA)
-            self._set(task + TASK_DATA, self._starter, Button.LEFT if is_left else Button.RIGHT)
+            button = Button.LEFT if is_left else Button.RIGHT
+            self.controls.dial(task + TASK_DATA, self._starter, button)
             self.controls.wait(2)
         self.controls.tap(Button.A)
 
