@@ -187,6 +187,15 @@ def test_the_search_keeps_to_uneven_land():
         assert Track([*standing, *map(Element._make, body)], land=land).problems() == []
 
 
+def test_a_deep_pit_in_a_corner_does_not_hide_the_way_home():
+    standing, lengths = Track(["begin_station", "end_station"]).layout, homeward_lengths(RULES, ())
+    ground = [[0] * 13 for _ in range(13)]
+    flat = Site(standing, Land((-6, -6, 6, 6), ground), 20, lengths)
+    ground[0][0] = -100
+    pitted = Site(standing, Land((-6, -6, 6, 6), ground), 20, lengths)
+    assert pitted.distance_from(standing) == flat.distance_from(standing) > 0
+
+
 def test_the_cores_refuse_what_would_overrun_them():
     standing, lengths = Track(["end_station"]).layout, homeward_lengths(RULES, ())
     for bounds, ceiling, table in [

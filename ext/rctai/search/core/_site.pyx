@@ -29,10 +29,10 @@ cdef inline uint64_t levels(int low, int high) noexcept nogil:
     return (~<uint64_t>0 >> (N_LEVELS - high + low)) << low
 
 
-cdef inline uint64_t levels_meeting(const Terrain* land, const Block* block, int low,
+cdef inline uint64_t levels_meeting(const Plot* plot, const Block* block, int low,
                                     int high) noexcept nogil:
     """The heights at which a piece would start, for its block to overlap `low` to `high`."""
-    return levels(low - block.high + 1 - land.lowest, high - block.low - land.lowest)
+    return levels(low - block.high + 1 - plot.floor, high - block.low - plot.floor)
 
 
 cdef inline uint64_t free_levels(const Plot* plot, const Grid* grid, const Cell* cells,
@@ -49,18 +49,18 @@ cdef inline uint64_t free_levels(const Plot* plot, const Grid* grid, const Cell*
         tile = tile_at(land, x + block.x, y + block.y)
         if tile == NO_TILE:
             return 0
-        ground = land.tiles[tile].ground - land.lowest
+        ground = land.tiles[tile].ground - plot.floor
         low, high = max(low, ground - block.low), min(high, ground + plot.headroom - block.high + 1)
         at = land.tiles[tile].obstacle
         while at != NO_OBSTACLE:
             obstacle = &land.obstacles[at]
-            blocked |= levels_meeting(land, block, obstacle.low, obstacle.high)
+            blocked |= levels_meeting(plot, block, obstacle.low, obstacle.high)
             at = obstacle.next
         at = grid.slots[slot_of(x + block.x, y + block.y)]
         while at != NO_CELL:
             if (cells[at].quarters & block.quarters
                     and cells[at].x == x + block.x and cells[at].y == y + block.y):
-                blocked |= levels_meeting(land, block, cells[at].low, cells[at].high)
+                blocked |= levels_meeting(plot, block, cells[at].low, cells[at].high)
             at = cells[at].next
     return levels(low, high) & ~blocked
 
@@ -90,6 +90,7 @@ cdef class Site:
             self.standing.append(standing.pieces[i], standing.flags[i])
         self.goal = self.standing.poses[0]
         self.land, plot.land = land, land.terrain
+        plot.floor = max(plot.land.lowest, self.goal.z - MAX_DEPTH)
         plot.headroom, plot.n_joints = headroom, standing.catalogue.n_joints
 
         cdef size_t n_tiles = plot.land.size_x * plot.land.size_y
@@ -149,7 +150,7 @@ cdef class Site:
 
         # 2. Spread out from the goal.
         memset(plot.distances, NO_WAY, <size_t>n_spots * N_LEVELS)
-        tile, i = tile_at(land, self.goal.x, self.goal.y), self.goal.z - land.lowest
+        tile, i = tile_at(land, self.goal.x, self.goal.y), self.goal.z - plot.floor
         if tile < 0 or self.goal.joint >= n_joints:
             return
         due[(tile * 4 + self.goal.direction) * n_joints + self.goal.joint] = levels(i, i + 1)
