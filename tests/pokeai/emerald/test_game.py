@@ -91,3 +91,16 @@ def test_the_party_screens_shuffle_is_undone(console, game):
     console.write(at.PARTY_BATTLE_ORDER, b"\x20\x13\x45")
     assert [pokemon.personality for pokemon in game.party] == [3, 1, 2]
     assert [pokemon.personality for pokemon in game.battle.party[:3]] == [1, 2, 3]
+
+
+def test_the_player_is_whichever_object_the_avatar_names(console, game):
+    console.stand(0, HERE, (1, 1))
+    console.stand(3, HERE, (6, 2))
+    console.put(at.PLAYER_AVATAR, "6B", 0x08, 0, 0, 0, 0, 3)
+    assert (game.position, game.is_surfing, game.is_cycling) == ((6, 2), True, False)
+
+
+@pytest.mark.parametrize(("mode", "awaits"), [(2, True), (1, False)], ids=["native", "bytecode"])
+def test_a_script_may_wait_for_a_key_with_no_text_printing(console, game, mode, awaits):
+    console.put(at.SCRIPT_CONTEXT, "BBBxI", 0, mode, 0, at.WAIT_FOR_BUTTON | 1)
+    assert game.awaits_key == awaits

@@ -15,6 +15,7 @@ def test_a_cell_is_a_metatile_a_collision_and_an_elevation():
     assert game_map.layout.rows[0] == [Cell(False, 2, 3), Cell(True, 1, 0), Cell(False, 0x15, 1)]
     assert game_map.blocked.tolist() == [[False, True, False], [False] * 3]
     assert game_map.is_underwater and not game_map.is_outdoors
+    assert (game_map.grass_rate, game_map.water_rate) == (0, 0)
 
 
 def test_a_maps_events_neighbours_and_scripts():

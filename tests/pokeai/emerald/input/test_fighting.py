@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from pokeai.console.emulator import Button
@@ -6,7 +8,7 @@ from pokeai.emerald.input.controls import Controls
 from pokeai.emerald.input.fighting import Fighter
 from pokeai.emerald.input.menus import Menus
 from pokeai.emerald.situation import Fight, Run, Switch, Use
-from tests.pokeai.emerald.stand_in import HEAP, POTION, Console, record
+from tests.pokeai.emerald.stand_in import BIDE, HEAP, POTION, Console, record
 
 
 class Battle(Console):
@@ -80,7 +82,12 @@ class Battle(Console):
 
 @pytest.mark.parametrize(
     ("choice", "chosen"),
-    [(Fight(2), ["FIGHT", 2]), (Switch(1), ["POKEMON", 1]), (Use(POTION, 2), ["BAG", POTION, 2])],
+    [
+        (Fight(2), ["FIGHT", 2]),
+        (Use(POTION), ["BAG", POTION, 0]),
+        (Switch(1), ["POKEMON", 1]),
+        (Use(POTION, 2), ["BAG", POTION, 2]),
+    ],
 )
 def test_a_choice_reaches_the_game(choice, chosen):
     assert Battle().fight(lambda _: choice) == chosen
@@ -112,3 +119,47 @@ def test_only_a_switch_will_do_after_a_faint():
 def test_a_policy_that_returns_no_choice_is_told_so():
     with pytest.raises(TypeError, match="must return a Fight"):
         Battle().fight(lambda _: "tackle")
+
+
+def test_the_second_pokemon_of_a_pair_is_asked_for_its_own_choice():
+    console, cursors = Console(), []
+
+    def game():
+        console.put(at.BATTLER_CONTROLLERS + 8, "I", at.CHOOSING_ACTION | 1)
+        moves = {Button.RIGHT: 1, Button.DOWN: 2}
+        cursors.append((yield from console.menu(0, at.ACTION_CURSORS + 2, moves, closing=0)))
+        console.put(at.BATTLER_CONTROLLERS + 8, "I", 0)
+        console.put(at.IN_BATTLE, "B", 0)
+
+    console.start_battle(kind=1, n_battlers=4)
+    console.play(game())
+    menus = Menus(Controls(console), console.tables, None)
+    Fighter(menus, lambda s: Run() if s.active.slot == 1 else Fight(0), lambda _: None).play()
+    assert cursors == [3]
+
+
+@pytest.mark.parametrize(("learner", "answers"), [(1, [Button.A]), (2, [Button.B, Button.A])])
+def test_a_new_move_is_learnt_or_given_up_as_the_caller_says(learner, answers):
+    console, pressed = Console(), []
+
+    def game():
+        for command in (0x5A, 0x5B):  # "Delete a move?" and, after NO, "Stop learning?"
+            console.put(HEAP + 0x100, "B", command)
+            pressed.append((yield from console.until(Button.A | Button.B)))
+            if pressed[0] == Button.A:
+                break
+        console.put(at.IN_BATTLE, "B", 0)
+
+    def slot_to_forget(pokemon, move):
+        return 0 if (pokemon.personality, move) == (2, BIDE) else None
+
+    console.start_battle()
+    console.put(at.BATTLE_SCRIPT, "I", HEAP + 0x100)
+    console.put(at.BATTLE_STRUCT_POINTER, "I", HEAP)
+    console.put(HEAP + 0x10, "B", learner)
+    console.put(at.BATTLE_LEARN_STEP, "B", 1)
+    console.put(at.MOVE_TO_LEARN, "H", BIDE)
+    console.play(game())
+    menus = Menus(Controls(console), console.tables, SimpleNamespace(slot_to_forget=slot_to_forget))
+    Fighter(menus, None, lambda _: None).play()
+    assert pressed == answers

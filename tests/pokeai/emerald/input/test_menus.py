@@ -268,3 +268,18 @@ def test_saving_answers_yes_where_the_question_starts_on_no(console):
     console.play(game())
     with pytest.raises(Stalled, match="would not save"):  # the battery has not changed
         save_game(console)
+
+
+def test_a_machines_question_is_answered_yes_and_its_messages_are_not(console, menus):
+    chosen = []
+
+    def game():
+        yield from console.bag()
+        yield from console.menu(at.BAG_SHORT_MENU_TASK)
+        chosen.append((yield from console.until(Button.A | Button.B)))
+        chosen.append((yield from console.menu(at.CONFIRM_TASK)))
+        console.run(at.BAG_TASK)
+
+    console.play(game())
+    menus.use(POTION)
+    assert chosen == [Button.B, 0]

@@ -121,3 +121,15 @@ def test_a_scene_that_never_ends_is_quoted(monkeypatch):
     console.play(console.say("For ever"))
     with pytest.raises(Stalled, match="For ever"):
         Scenes(Controls(console), lambda: False).settle()
+
+
+def test_the_pokenav_is_chosen_in_its_lesson():
+    console, rows = Console(), []
+
+    def game():
+        console.lock()
+        console.put(at.MENU_LAST_CHOICE, "B", 7)
+        rows.append((yield from console.menu(at.MULTICHOICE_TASK)))
+
+    scenes_of(console, game()).settle()
+    assert rows == [3]
