@@ -4,6 +4,7 @@ import contextlib
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from pokeai.console.emulator import Button, Emulator
 from pokeai.emerald import story
@@ -52,6 +53,7 @@ class Agent:
         self.team = Team(self.controls, rom, seed, policy, on_event, keepsakes)
         self.scenes = Scenes(self.controls, self.team.handle, starter, seed)
         self.walker = Walker(self.scenes, Atlas(rom), self.team)
+        self.walker.on_pause = partial(self.team.pause, self.walker)
         self.field = self.scenes.field
         self._tell, self._keepsakes = on_event, keepsakes
         self._reached: set[str] | None = None
@@ -107,11 +109,11 @@ class Agent:
         def is_done() -> bool:
             return goal.is_done(self.field)
 
-        self._with_team(lambda: self.team.prepare(self.walker, goal))
+        self.team.prepare(self.walker, goal)
         if goal.trainers and not is_done():
             self.walker.approach(goal.target, _BRACING_DISTANCE)
         if goal.trainers and not is_done():  # an errand may have run into the fight
-            self._with_team(lambda: self.team.brace(self.walker, goal))
+            self.team.brace(self.walker, goal)
         for _ in range(2):  # some people have something else to say first
             self.walker.visit(goal.target, goal.answers, done=is_done)
             if is_done():
@@ -120,19 +122,7 @@ class Agent:
 
     def _put_back(self) -> None:
         if self._keepsakes != FREE_HAND:
-            self._with_team(lambda: self.team.put_back(self.walker))
-
-    def _with_team(self, errands: Callable[[], None]) -> None:
-        """The team is not asked to tend itself in the middle of its own errands."""
-        self.walker.on_pause = lambda: self._tell("free", "")
-        try:
-            errands()
-        finally:
-            self.walker.on_pause = self._tend
-
-    def _tend(self) -> None:
-        self._tell("free", "")
-        self._with_team(lambda: self.team.tend(self.walker))
+            self.team.put_back(self.walker)
 
     def _note_milestones(self) -> None:
         """Tells of those reached in play, and not of those that a saved game came with."""

@@ -53,6 +53,8 @@ class Goal:
     moves: tuple[int, ...] = ()
     #: Whom the goal fights. The agent reads these from the scripts unless they are given.
     trainers: tuple[int, ...] = ()
+    #: Its trainers come one after another, and the goals that follow it are sealed.
+    is_gauntlet: bool = False
     #: The door has shut behind the player, so there is no shop or Pokémon Center to go back to.
     is_sealed: bool = False
 
@@ -200,7 +202,14 @@ _ADVENTURE = [
         moves=(WATERFALL,),
     ),
     Goal("show the badges", Done(0x107), P.EVER_GRANDE_CITY_POKEMON_LEAGUE_1F, person=3),
-    Goal("beat Sidney", Done(0x4FB), P.EVER_GRANDE_CITY_SIDNEYS_ROOM, person=1, trainers=_LEAGUE),
+    Goal(
+        "beat Sidney",
+        Done(0x4FB),
+        P.EVER_GRANDE_CITY_SIDNEYS_ROOM,
+        person=1,
+        trainers=_LEAGUE,
+        is_gauntlet=True,
+    ),
     _league_room("beat Phoebe", 0x4FC, P.EVER_GRANDE_CITY_PHOEBES_ROOM),
     _league_room("beat Glacia", 0x4FD, P.EVER_GRANDE_CITY_GLACIAS_ROOM),
     _league_room("beat Drake", 0x4FE, P.EVER_GRANDE_CITY_DRAKES_ROOM),

@@ -1,1 +1,1 @@
-"""Looking after the team: carrying out its errands, its care and its training."""
+"""Playing the team's battles, and carrying out what is decided for it."""

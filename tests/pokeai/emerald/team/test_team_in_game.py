@@ -9,6 +9,7 @@ from pokeai.emerald import story
 from pokeai.emerald.agent import Agent, Stuck
 from pokeai.emerald.cartridge.places import Place
 from pokeai.emerald.cartridge.tables import FIRST_HM, FieldMove, Tables
+from pokeai.emerald.deciding import recruiting, training
 from pokeai.emerald.game import Game
 from pokeai.emerald.input.scenes import BlackedOut
 from pokeai.emerald.state.bag import Item, read_bag
@@ -123,7 +124,7 @@ def test_a_full_party_makes_room_and_catches_for_a_field_move(stage):
 def test_a_pupil_in_the_pc_is_fetched_rather_than_caught(stage):
     spare = [stage.pokemon(MARILL, 5), *[stage.pokemon(WINGULL, 20)] * 4]
     stage.set_party(stage.pokemon(SWAMPERT, 40), *spare)
-    stage.agent.team._errands.make_room(stage.agent.walker)
+    stage.agent.team.crew.carry_out(recruiting.make_room, stage.agent.walker)
     assert MARILL not in [pokemon.species for pokemon in stage.party()]
     stage.give({ROCK_SMASH_HM: 1})
     stage.prepare(FieldMove.ROCK_SMASH)
@@ -162,7 +163,8 @@ def test_a_players_tms_candy_and_ethers_are_kept_and_named_as_what_would_help(st
     team = stage.agent.team
     team.prepare(stage.agent.walker, story.goals()[-1])
     stage.prepare()
-    assert team._coach.gain_level(stage.agent.walker, (), "")
+    team.crew.carry_out(lambda world: training.gain_level(world, ""), stage.agent.walker)
+    assert stage.party()[0].level == 6
     assert {item: read_bag(stage.emulator)[item] for item in treasures} == treasures
     assert team.wishes()[:2] == ["teach SWAMPERT ICE BEAM", "use RARE CANDY (3 in the bag)"]
 

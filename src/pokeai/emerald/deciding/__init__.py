@@ -1,0 +1,1 @@
+"""What the team should do next: functions from a `World` to steps, which press no button."""

@@ -1,0 +1,57 @@
+"""The player's real surroundings, found by the route planner as decisions ask about them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+
+from pokeai.emerald.cartridge import tiles
+from pokeai.emerald.cartridge.tiles import Tile
+from pokeai.emerald.deciding import training
+from pokeai.emerald.deciding.world import Boxes, Spot
+from pokeai.emerald.input.menus import Menus
+from pokeai.emerald.state.pokemon import read_boxes
+from pokeai.emerald.story import Goal
+from pokeai.emerald.travel import targets
+from pokeai.emerald.travel.routes import Aim
+from pokeai.emerald.travel.terrain import Terrain
+from pokeai.emerald.travel.walker import Walker
+
+
+class Scout:
+    """Answers for the present frame, whenever it was made."""
+
+    def __init__(self, walker: Walker, menus: Menus) -> None:
+        self._walker, self._menus = walker, menus
+
+    def has_center(self, within: int) -> bool:
+        return self._walker.frames_until(targets.nurse(), within) is not None
+
+    def has_item(self, items: Collection[int], within: int) -> bool:
+        return self._walker.frames_until(targets.item(items), within) is not None
+
+    def stocks(self, within: int) -> Sequence[list[int]]:
+        return self._walker.marts_near(within)
+
+    def trainers(self, within: int) -> Mapping[int, int]:
+        return dict(self._walker.trainers_near(within))
+
+    def spots(self, within: int) -> Mapping[Spot, int]:
+        found: dict[Spot, int] = {}
+        for in_water in (False, True):
+            matches = self._walker.planner.matches(partial(self._wild_tiles, in_water), within)
+            for frames, (terrain, _, _), _ in matches:
+                found.setdefault((terrain.place, in_water), frames)
+        return found
+
+    def _wild_tiles(self, in_water: bool, terrain: Terrain) -> Mapping[Tile, Aim]:
+        if (terrain.place, in_water) not in training.wilds(self._menus.tables):
+            return {}
+        return targets.wilds(terrain.place, tiles.WILD_WATER if in_water else tiles.GRASS)(terrain)
+
+    def moves_needed(self, goal: Goal, moves: Sequence[int]) -> Sequence[int]:
+        return self._walker.moves_needed(goal.target, moves)
+
+    def in_grass(self) -> bool:
+        return self._walker.in_grass
+
+    def boxes(self) -> Boxes:
+        return self._menus.whole(lambda: read_boxes(self._menus.emulator, self._menus.tables))
