@@ -78,6 +78,10 @@ class Rules:
         codes = ", ".join(train.code for train in self.trains)
         raise RctaiError(f"there is no train {code!r} for this ride; choose from {codes}")
 
+    def needed(self, measure: str) -> int:
+        """What a ride must reach for whole ratings, in the game's units; 0 if nothing is asked."""
+        return self.rating_modifiers.get(f"requirement_{measure}", [0])[0]
+
     def cars_that_fit(self, train: Train, platform_tiles: int) -> int:
         """The longest train that the game lets a platform hold."""
         room = TILE_SPACING * platform_tiles - PLATFORM_MARGIN

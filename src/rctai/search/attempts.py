@@ -5,15 +5,37 @@ from random import Random
 from typing import NamedTuple
 
 from rctai.pieces import piece
+from rctai.rides import TILE_SPACING
 from rctai.search.brief import METRES_PER_TILE, Brief
 from rctai.search.plans import Limits, limits_of
 from rctai.search.styles import STYLES, Style
 from rctai.search.survey import TURNING_ROOM, Survey, survey
 
 N_SITES = 12  # a batch shares this many layouts, since each takes milliseconds to map
-DROP_THAT_COUNTS = 12  # steps; with less, the game halves all three ratings
-LENGTH_THAT_COUNTS = 87  # tiles; likewise
-ANY_HALVINGS = 5
+ANY_HALVINGS = 5  # one for each of the game's requirements
+PLAIN_ODDS = 0.2  # that a beam aims for no figure, in case none fits the plot
+
+# What each stage of the ladder gives up, by the retreat at which it starts: cheapest loss first.
+SHORTER_STATION = 0.25  # and again at twice this
+HALVED_TO_MEET_A_CAP = 0.3
+SMALL_DROP = 0.4
+ONE_TRAIN = 0.5
+HALVED_AT_WILL = 0.6
+LOWERING = 0.8  # the most of its height that a lift loses at the bottom of the ladder
+
+# Measured: the search stays under a cap with some ease if the lift has GENTLE_LIFT steps, plus so
+# many for each point that the cap is above the rating of such a ride.
+GENTLE_LIFT = 13
+GENTLE_INTENSITY, STEPS_PER_INTENSITY = 5.8, 5.5
+GENTLE_NAUSEA, STEPS_PER_NAUSEA = 3.5, 11
+# A cap that allows a lift of fewer steps is hard to meet with whole ratings, or out of reach.
+TIGHT_LIFT, HOPELESS_LIFT = 16, 10.5
+# About half a gentle ride's ratings. A lower cap needs a second halving, for being short.
+HALVED_INTENSITY, HALVED_NAUSEA = 2.8, 1.8
+# A higher lift needs more track to use up its speed: this much of a budget for each step.
+POUNDS_PER_STEP, METRES_PER_STEP_OF_LIFT = 330, 22
+# To be sure of which side of a requirement a ride falls, given only estimates.
+DROP_MARGIN, LENGTH_MARGIN = 2, 3  # steps, tiles
 
 
 class Attempt(NamedTuple):
@@ -26,20 +48,21 @@ class Attempt(NamedTuple):
 
 def plan_attempt(brief: Brief, batch_seed: int, rng: Random, retreat: float) -> Attempt | None:
     """A random attempt at a height on the ladder, 0 being the top and 1 the bottom."""
-    thrift = 0 if brief.min_length else min(int(retreat * 4), 2)
-    n_trains = brief.trains or (1 if retreat > 0.5 or "block_brakes" in brief.forbid else 2)
+    thrift = 0 if brief.min_length else min(int(retreat / SHORTER_STATION), 2)
+    n_trains = brief.trains or (1 if retreat > ONE_TRAIN or "block_brakes" in brief.forbid else 2)
     site_rng = Random(f"site {batch_seed} {rng.randrange(N_SITES)}")
     layout = survey(brief, site_rng, has_block=n_trains > 1, thrift=thrift)
     if layout is None:
         return None
     lift, n_halvings = _lift_height(brief, layout, rng, retreat)
-    is_short = (brief.max_length or math.inf) < LENGTH_THAT_COUNTS * METRES_PER_TILE
+    needed_tiles = math.ceil(brief.rules.needed("length") / TILE_SPACING)
+    is_short = (brief.max_length or math.inf) < needed_tiles * METRES_PER_TILE
     limits = limits_of(brief, layout.ground + lift)._replace(
         n_halvings=n_halvings,
-        max_halvings=n_halvings + is_short if retreat < 0.6 else ANY_HALVINGS,
+        max_halvings=n_halvings + is_short if retreat < HALVED_AT_WILL else ANY_HALVINGS,
     )
     if n_halvings > 1:
-        limits = limits._replace(max_tiles=min(limits.max_tiles, LENGTH_THAT_COUNTS - 3))
+        limits = limits._replace(max_tiles=min(limits.max_tiles, needed_tiles - LENGTH_MARGIN))
     return Attempt(layout, rationed(STYLES[brief.style], rng), limits, n_trains)
 
 
@@ -52,9 +75,9 @@ def rationed(style: Style, rng: Random) -> Style:
 
 
 def figure_for(brief: Brief, rng: Random) -> tuple[int, ...]:
-    """One of the style's figures, or its mirror image. Now and then none, in case none fits."""
+    """One of the style's figures, or its mirror image. Now and then none."""
     figures = STYLES[brief.style].figures
-    if not figures or brief.require or brief.forbid or rng.random() < 0.2:
+    if not figures or brief.require or brief.forbid or rng.random() < PLAIN_ODDS:
         return ()
     pieces, mirrored = map(piece, rng.choice(figures).split()), rng.random() < 0.5
     return tuple(p.mirror if mirrored else p.id for p in pieces)
@@ -62,24 +85,28 @@ def figure_for(brief: Brief, rng: Random) -> tuple[int, ...]:
 
 def _lift_height(brief: Brief, layout: Survey, rng: Random, retreat: float) -> tuple[int, int]:
     """Steps above the ground, and how often the game will halve the ratings of such a ride."""
-    style = STYLES[brief.style]
-    # Measured: how high a lift can be for the search to stay under each cap with some ease.
-    gentle = min(13 + 5.5 * (brief.intensity_cap - 5.8), 13 + 11 * (brief.nausea_cap - 3.5))
+    style, needed_drop = STYLES[brief.style], brief.rules.needed("drop_height")
+    gentle = GENTLE_LIFT + min(
+        STEPS_PER_INTENSITY * (brief.intensity_cap - GENTLE_INTENSITY),
+        STEPS_PER_NAUSEA * (brief.nausea_cap - GENTLE_NAUSEA),
+    )
+    # A chain climbs two steps a tile, along the plot's side between a turn at each end.
     straight = 2 * (layout.longest_side - 2 * TURNING_ROOM - 1) * style.max_lifts - layout.ground
     height = min(
         rng.uniform(*style.lift_tops),
-        max(gentle, DROP_THAT_COUNTS + 2),
+        max(gentle, needed_drop + DROP_MARGIN),
         layout.ceiling - layout.ground - 1,
-        straight - 2 * rng.randrange(3),
-        (brief.max_cost or 1e9) / 330,
-        (brief.max_length or 1e9) / 22,
+        straight - 2 * rng.randrange(3),  # with up to two tiles to spare
+        (brief.max_cost or math.inf) / POUNDS_PER_STEP,
+        (brief.max_length or math.inf) / METRES_PER_STEP_OF_LIFT,
     )
-    if not brief.min_length or style.max_lifts > 1:
-        floor = min(height, DROP_THAT_COUNTS + 2) if retreat < 0.4 else 0
-        height = max(floor, height * (1 - 0.8 * retreat * rng.random()))
+    if not brief.min_length or style.max_lifts > 1:  # a long ride needs all of its only lift
+        floor = min(height, needed_drop + DROP_MARGIN) if retreat < SMALL_DROP else 0
+        height = max(floor, height * (1 - LOWERING * retreat * rng.random()))
     n_halvings = 0
-    if gentle < 10.5 or (gentle < 16 and retreat > 0.3):
-        n_halvings = 1 if brief.intensity_cap > 2.8 and brief.nausea_cap > 1.8 else 2
-        height = min(height, DROP_THAT_COUNTS - 2)
-    steps = max(int(height) // 2 * 2, 2 - layout.ground)
-    return steps, max(n_halvings, int(steps < DROP_THAT_COUNTS))
+    if gentle < HOPELESS_LIFT or (gentle < TIGHT_LIFT and retreat > HALVED_TO_MEET_A_CAP):
+        once_will_do = brief.intensity_cap > HALVED_INTENSITY and brief.nausea_cap > HALVED_NAUSEA
+        n_halvings = 1 if once_will_do else 2
+        height = min(height, needed_drop - DROP_MARGIN)
+    steps = max(int(height) // 2 * 2, 2 - layout.ground)  # even, and at least one tile's climb
+    return steps, max(n_halvings, int(steps < needed_drop))
