@@ -15,6 +15,19 @@ cdef enum:
     MAX_CARS = 32
     MAX_TRAINS = 32  # that a design file can hold colours for
 
+cdef enum:  # the game's physics, which the searches' estimate shares; speeds are in 65536ths
+    WALKING_PACE = 131940  # at which platforms and open block brakes move a train
+    PLATFORM_PUSH = 3298
+    CHAIN_PUSH = 15539
+    CHAIN_NOTCH = 31079  # the speed that each unit of the lift's setting stands for
+    STRIDE = 42  # the distance covered in a tick, for each 1024 of speed
+    PULL_TIMES = 21  # the cars' mean pull, times this and over the next, is the acceleration
+    PULL_OVER = 512
+    ROLLING_DRAG = 4096  # each tick takes one part in this of the speed
+    AIR_DRAG_SHIFT = 4  # and the squared speed, shifted by this, over the train's mass
+    BLOCK_BRAKE_SHIFT = 4  # an open block brake takes the speed shifted by this
+    SPLASH_SHIFT = 6  # and water, by this
+
 cdef enum Outcome:  # in the order of simulation.Outcome
     COMPLETED
     STALLED

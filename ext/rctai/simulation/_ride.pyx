@@ -30,10 +30,6 @@ from rctai.simulation._ratings cimport enter_piece, rate, rating_rules, start_me
 from rctai.simulation._sweeps cimport NO_MEMORY
 
 cdef enum:
-    WALKING_PACE = 131940  # at which platforms and open block brakes move a train
-    PLATFORM_PUSH = 3298
-    CHAIN_PUSH = 15539
-    CHAIN_NOTCH = 31079  # the speed that each unit of the lift's setting stands for
     HOLDING_SPEED = 2 << 16  # a closed block stops a train dead from this speed
     STOP_HOP = 18  # of the platform's last piece
     SPAWN_OFFSET = 2189 - 13962  # from the end of the platform to the nose of a new train
@@ -80,7 +76,7 @@ cdef struct Meter:  # what the game keeps between ticks to take its measures
 
 
 cdef inline int32_t distance_in_a_tick(int32_t velocity) noexcept nogil:
-    return (velocity >> 10) * 42
+    return (velocity >> 10) * STRIDE
 
 
 cdef inline void seat(Train* train, int number, int at) noexcept nogil:
@@ -158,8 +154,8 @@ cdef inline int32_t move_cars(Train* train, int64_t position) noexcept nogil:
         marks |= car.marks
         calm_from, calm_until = max(calm_from, car.calm_from), min(calm_until, car.calm_until)
     train.calm_from, train.calm_until, train.marks = calm_from, calm_until, marks
-    train.calm_pull = gravity // train.n_cars * 21 // 512
-    return pull // train.n_cars * 21 // 512
+    train.calm_pull = gravity // train.n_cars * PULL_TIMES // PULL_OVER
+    return pull // train.n_cars * PULL_TIMES // PULL_OVER
 
 
 cdef inline int progress(const Train* train) noexcept nogil:
@@ -171,10 +167,10 @@ cdef inline void roll(Train* train) noexcept nogil:
     """One tick's motion, and the acceleration for the next."""
     cdef int32_t velocity = train.velocity + train.acceleration
     cdef int64_t position = train.position + distance_in_a_tick(velocity)
-    cdef int32_t drag = <int64_t>(velocity >> 8) * abs(velocity >> 8) >> 4
+    cdef int32_t drag = <int64_t>(velocity >> 8) * abs(velocity >> 8) >> AIR_DRAG_SHIFT
     cdef int32_t acceleration
     train.velocity = velocity
-    acceleration = move_cars(train, position) - velocity // 4096 - drag // train.mass
+    acceleration = move_cars(train, position) - velocity // ROLLING_DRAG - drag // train.mass
     train.position = position
     while position >= train.front[1].start:
         train.front += 1
@@ -183,7 +179,7 @@ cdef inline void roll(Train* train) noexcept nogil:
     if 0 <= velocity <= 32768 and -500 <= acceleration <= 0:
         acceleration += 400  # so a train never quite stops on the level
     if train.front.piece == WATER_SPLASH and 48 <= progress(train) <= 128:
-        acceleration -= velocity >> 6
+        acceleration -= velocity >> SPLASH_SHIFT
     train.acceleration = acceleration
 
 
@@ -195,7 +191,7 @@ cdef inline void take_the_worst(Train* train, int previous_index) noexcept nogil
     train.braking_to = 0
     if train.front.index != previous_index:
         if train.front.piece == BLOCK_BRAKES:
-            train.velocity -= train.velocity >> 4
+            train.velocity -= train.velocity >> BLOCK_BRAKE_SHIFT
         elif train.front.piece == WATER_SPLASH:
             train.velocity -= train.velocity >> 5
 
@@ -349,7 +345,7 @@ cdef class Simulator:
             elif front.piece == BLOCK_BRAKES and train.velocity >= 0:
                 train.acceleration = 0
                 train.velocity = (WALKING_PACE if train.velocity <= WALKING_PACE
-                                  else train.velocity - (train.velocity >> 4))
+                                  else train.velocity - (train.velocity >> BLOCK_BRAKE_SHIFT))
 
             # 2. It moves, and the chain takes over from gravity.
             roll(&train)

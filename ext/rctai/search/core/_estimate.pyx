@@ -13,6 +13,20 @@ from rctai.track._geometry cimport (
     WATER_SPLASH,
 )
 from rctai.simulation._ratings cimport enter_piece, rating_rules, start_measures
+from rctai.simulation._course cimport HOP
+from rctai.simulation._ride cimport (
+    AIR_DRAG_SHIFT,
+    BLOCK_BRAKE_SHIFT,
+    CHAIN_NOTCH,
+    CHAIN_PUSH,
+    PLATFORM_PUSH,
+    PULL_OVER,
+    PULL_TIMES,
+    ROLLING_DRAG,
+    SPLASH_SHIFT,
+    STRIDE,
+    WALKING_PACE,
+)
 
 from rctai.motion import profile
 
@@ -20,10 +34,14 @@ cdef extern from *:
     int count_bits "__builtin_popcount"(unsigned int) noexcept nogil
 
 # The game's constants, turned from ticks and 65536ths into tiles and whole units of speed.
-cdef float TILE = 278912
-cdef float TICKS_PER_TILE = TILE / (64 * 42)  # at speed 1
+cdef float TILE = 32 * HOP
+cdef float TICKS_PER_TILE = TILE / (64 * STRIDE)  # at speed 1
 cdef float PULL = 2 * TICKS_PER_TILE / 65536  # squared speed per tile, per unit of acceleration
-cdef float STATION_SPEED = 131940 / 65536.0
+cdef float STATION_SPEED = WALKING_PACE / 65536.0
+cdef double FRICTION = 65536 // ROLLING_DRAG * PULL  # squared speed per tile, at speed 1
+cdef double CHAIN_GAIN = <double>PULL * CHAIN_PUSH / 2  # squared speed per half tile
+cdef double PLATFORM_GAIN = <double>PULL * PLATFORM_PUSH / 2
+cdef int CHAIN_OVERSHOOT = 3000  # a chain pushes in jolts, so a train runs a little over its speed
 cdef float BRAKING = 436  # squared speed per tile, with every car on brakes
 cdef float CRAWL = 0.05  # the estimate carries on at this speed past a stall
 
@@ -40,8 +58,8 @@ cdef class Estimator:
         mass, spacing, _ = map(sum, zip(*train.cars[:n_cars]))
         self.catalogue, self.rating, self.n_cars = catalogue, rating_rules(rules, train), n_cars
         self.span = min(max(round(2 * spacing / TILE), 1), MAX_SPAN - 1)
-        self.drag = 2 * TICKS_PER_TILE / (16 * mass)
-        self.lift_speed = (lift_speed * 31079 + 3000) / 65536.0
+        self.drag = 2 * TICKS_PER_TILE / (mass << AIR_DRAG_SHIFT)
+        self.lift_speed = (lift_speed * CHAIN_NOTCH + CHAIN_OVERSHOOT) / 65536.0
         for piece in range(N_PIECES):
             self.first_sample[piece] = n_samples
             if catalogue.shapes[piece].traits & OFFERED:
@@ -87,25 +105,26 @@ cdef class Estimator:
             coast.gains[coast.n_samples % MAX_SPAN] = sample.gain
             coast.n_samples += 1
             coast.owed += sample.gain - coast.paying
-            squared += coast.paying - sample.tiles * (16 * PULL * speed + self.drag * squared)
+            squared += coast.paying - sample.tiles * (FRICTION * speed + self.drag * squared)
 
             # 2. Whatever grips the train.
             coast.on_chain = (coast.on_chain << 1 | (flags & CHAIN_FLAG != 0)) & under_train
             coast.on_brakes = (coast.on_brakes << 1 | (piece == BRAKES)) & under_train
             coast.on_station = (coast.on_station << 1 | (traits & STATION != 0)) & under_train
             if coast.on_chain:
-                squared = raised(squared, self.lift_speed, before * before + 15539 * PULL / 2)
+                squared = raised(squared, self.lift_speed, before * before + CHAIN_GAIN)
             if coast.on_station:
-                squared = raised(squared, STATION_SPEED, before * before + 3298 * PULL / 2)
+                squared = raised(squared, STATION_SPEED, before * before + PLATFORM_GAIN)
             if coast.on_brakes and before > coast.brake_speed:
                 squared = max(
                     min(squared, coast.brake_speed * coast.brake_speed),
                     squared - BRAKING * sample.tiles * share * count_bits(coast.on_brakes))
             speed = sqrtf(max(squared, CRAWL * CRAWL))
             if piece == BLOCK_BRAKES or traits & STATION:
-                speed = max(STATION_SPEED, speed - sample.tiles * TICKS_PER_TILE / 16)
+                speed = max(STATION_SPEED,
+                            speed - sample.tiles * TICKS_PER_TILE / (1 << BLOCK_BRAKE_SHIFT))
             elif piece == WATER_SPLASH and 3 <= i - self.first_sample[piece] < 8:
-                speed = max(CRAWL, speed - sample.tiles * TICKS_PER_TILE / 64)
+                speed = max(CRAWL, speed - sample.tiles * TICKS_PER_TILE / (1 << SPLASH_SHIFT))
             squared = speed * speed
             slowest = min(slowest, speed)
 
@@ -158,5 +177,5 @@ def summarise(parts, tiles):
     lines.sort(key=lambda line: line[0] + 14 * line[1])  # by G at a usual speed
     high, low = lines[len(lines) - 1], lines[0]
     lateral = max([980 / abs(s.lateral_factor) if s.lateral_factor else 0 for s in felt])
-    gain = PULL * 21 / 512 * sum([length * s.gravity for length, s in parts])
+    gain = <double>PULL * PULL_TIMES / PULL_OVER * sum([length * s.gravity for length, s in parts])
     return Sample(tiles, gain, high[0], high[1], low[0], low[1], lateral)
