@@ -12,6 +12,12 @@ cdef enum:  # kinds of turn
     BANKED_TURN
     SLOPED_TURN
 
+cdef enum:  # kinds of modifier
+    NEEDS_DROP_HEIGHT, NEEDS_SPEED, NEEDS_NEGATIVE_G, NEEDS_LENGTH, NEEDS_DROPS
+    FOR_LENGTH, FOR_CARS, FOR_TOP_SPEED, FOR_AVERAGE_SPEED, FOR_DURATION, FOR_PROXIMITY
+    FOR_G_FORCES, FOR_TURNS, FOR_DROPS, AGAINST_LATERAL_G
+    N_MODIFIERS
+
 
 cdef struct Measures:
     # The caller keeps these up to date...
@@ -33,13 +39,15 @@ cdef struct Ratings:
     int32_t excitement, intensity, nausea
 
 
-cdef struct RatingRules:  # one ride type with one train; each Ratings but the base holds weights
+cdef struct Modifier:  # a row of a ride type's table
+    int32_t threshold  # the most that earns a bonus, or what a requirement asks for
+    Ratings weights  # in 65536ths; a missed requirement divides by its own
+
+
+cdef struct RatingRules:  # one ride type with one train
     Ratings base
-    Ratings length, cars, top_speed, average_speed, duration, g_forces, turns, drops, proximity
-    Ratings lateral_penalty
     Ratings train  # in 128ths
-    int32_t max_metres, max_seconds  # that earn anything
-    int32_t needed_drop, needed_speed, needed_min_g, needed_length, needed_drops
+    Modifier modifiers[N_MODIFIERS]
 
 
 cdef RatingRules rating_rules(rules, train) except *
@@ -48,11 +56,11 @@ cdef void start_measures(Measures* measures) noexcept nogil
 cdef void enter_piece(Measures* measures, uint32_t traits, int piece, int z,
                       int32_t velocity) noexcept nogil
 
-# rate() is final_ratings(raw_ratings(...), count_shortfalls(...)).
+# rate() in parts, for a search that chooses how many halvings to reckon with.
 cdef Ratings raw_ratings(const RatingRules* rules, const Measures* measures,
                          const Proximity* proximity, int n_cars) noexcept nogil
 cdef int count_shortfalls(const RatingRules* rules, const Measures* measures) noexcept nogil
 cdef Ratings final_ratings(const RatingRules* rules, const Measures* measures, Ratings raw,
-                           int n_shortfalls) noexcept nogil
+                           int n_halvings) noexcept nogil
 cdef Ratings rate(const RatingRules* rules, const Measures* measures, const Proximity* proximity,
                   int n_cars) noexcept nogil

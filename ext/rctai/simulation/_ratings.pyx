@@ -1,6 +1,6 @@
 """The game's rating formula. Weights are in 65536ths, and each product is rounded down alone."""
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport INT32_MAX, INT32_MIN, int64_t
 from libc.string cimport memset
 
 from rctai.track._geometry cimport (
@@ -19,40 +19,57 @@ cdef enum:
     HARSH_LATERAL_G = 280
     BRUTAL_LATERAL_G = 310
     EXCITING_AIR_TICKS = 200  # any more add only nausea
-    N_REQUIREMENTS = 5
+    N_REQUIREMENTS = FOR_LENGTH  # they come first among the modifiers
 
 cdef int32_t[5] TOO_INTENSE = [1000, 1100, 1200, 1320, 1450]  # each costs a quarter of the fun
 
+# The limits that hold for every ride type, in the player's units.
+HARSH_G = HARSH_LATERAL_G / 100.0
+MAX_INTENSITY = (TOO_INTENSE[0] - 1) / 100.0
 
-cdef Ratings triple(numbers) except *:
-    *_, excitement, intensity, nausea = numbers
-    return Ratings(excitement, intensity, nausea)
+MODIFIERS = {
+    "requirement_drop_height": NEEDS_DROP_HEIGHT,
+    "requirement_max_speed": NEEDS_SPEED,
+    "requirement_negative_gs": NEEDS_NEGATIVE_G,
+    "requirement_length": NEEDS_LENGTH,
+    "requirement_num_drops": NEEDS_DROPS,
+    "bonus_length": FOR_LENGTH,
+    "bonus_train_length": FOR_CARS,
+    "bonus_max_speed": FOR_TOP_SPEED,
+    "bonus_average_speed": FOR_AVERAGE_SPEED,
+    "bonus_duration": FOR_DURATION,
+    "bonus_proximity": FOR_PROXIMITY,
+    "bonus_gforces": FOR_G_FORCES,
+    "bonus_turns": FOR_TURNS,
+    "bonus_drops": FOR_DROPS,
+    "penalty_lateral_gs": AGAINST_LATERAL_G,
+}
+# These earn nothing on a ride that stands alone on bare land and runs forwards.
+IDLE = {"bonus_synchronisation", "bonus_sheltered", "bonus_scenery", "bonus_reversed_trains"}
 
 
 cdef RatingRules rating_rules(rules, train) except *:
-    """Flattens a rides.Rules and a rides.Train."""
+    """Flattens a rides.Rules and a rides.Train. A modifier that the type lacks has no effect."""
     cdef RatingRules flat
-    modifiers = rules.rating_modifiers
+    cdef int kind
+    memset(&flat, 0, sizeof(flat))
+    for kind in range(N_REQUIREMENTS):
+        flat.modifiers[kind].threshold = INT32_MAX if kind == NEEDS_NEGATIVE_G else INT32_MIN
     flat.base = triple(rules.rating_base)
     flat.train = triple(train.rating_multipliers)
-    flat.length = triple(modifiers["bonus_length"])
-    flat.cars = triple(modifiers["bonus_train_length"])
-    flat.top_speed = triple(modifiers["bonus_max_speed"])
-    flat.average_speed = triple(modifiers["bonus_average_speed"])
-    flat.duration = triple(modifiers["bonus_duration"])
-    flat.g_forces = triple(modifiers["bonus_gforces"])
-    flat.turns = triple(modifiers["bonus_turns"])
-    flat.drops = triple(modifiers["bonus_drops"])
-    flat.proximity = triple(modifiers["bonus_proximity"])
-    flat.lateral_penalty = triple(modifiers["penalty_lateral_gs"])
-    flat.max_metres = modifiers["bonus_length"][0]
-    flat.max_seconds = modifiers["bonus_duration"][0]
-    flat.needed_drop = modifiers["requirement_drop_height"][0]
-    flat.needed_speed = modifiers["requirement_max_speed"][0]
-    flat.needed_min_g = modifiers["requirement_negative_gs"][0]
-    flat.needed_length = modifiers["requirement_length"][0]
-    flat.needed_drops = modifiers["requirement_num_drops"][0]
+    for name, (threshold, *weights) in rules.rating_modifiers.items():
+        if name in MODIFIERS:
+            kind = MODIFIERS[name]
+            flat.modifiers[kind].threshold = threshold
+            flat.modifiers[kind].weights = triple(weights)
+        elif name not in IDLE:
+            raise ValueError(f"the rating modifier {name} is not modelled")
     return flat
+
+
+cdef Ratings triple(numbers) except *:
+    excitement, intensity, nausea = numbers
+    return Ratings(excitement, intensity, nausea)
 
 
 cdef void start_measures(Measures* measures) noexcept nogil:
@@ -182,28 +199,32 @@ cdef Ratings raw_ratings(const RatingRules* rules, const Measures* measures,
                          const Proximity* proximity, int n_cars) noexcept nogil:
     """The base plus every bonus."""
     cdef Ratings total = rules.base
-    add_value(&total, min(measures.length >> 16, rules.max_metres), rules.length)
-    add_value(&total, n_cars - 1, rules.cars)
-    add_value(&total, measures.top_speed >> 16, rules.top_speed)
-    add_value(&total, measures.average_speed >> 16, rules.average_speed)
-    add_value(&total, min(measures.seconds, rules.max_seconds), rules.duration)
-    add_value(&total, proximity_score(proximity), rules.proximity)
-    add_score(&total, g_score(measures), rules.g_forces)
-    add_score(&total, turn_score(measures), rules.turns)
-    add_score(&total, drop_score(measures), rules.drops)
+    cdef const Modifier* bonus = &rules.modifiers[0]
+    add_value(&total, min(measures.length >> 16, bonus[FOR_LENGTH].threshold),
+              bonus[FOR_LENGTH].weights)
+    add_value(&total, n_cars - 1, bonus[FOR_CARS].weights)
+    add_value(&total, measures.top_speed >> 16, bonus[FOR_TOP_SPEED].weights)
+    add_value(&total, measures.average_speed >> 16, bonus[FOR_AVERAGE_SPEED].weights)
+    add_value(&total, min(measures.seconds, bonus[FOR_DURATION].threshold),
+              bonus[FOR_DURATION].weights)
+    add_value(&total, proximity_score(proximity), bonus[FOR_PROXIMITY].weights)
+    add_score(&total, g_score(measures), bonus[FOR_G_FORCES].weights)
+    add_score(&total, turn_score(measures), bonus[FOR_TURNS].weights)
+    add_score(&total, drop_score(measures), bonus[FOR_DROPS].weights)
     return total
 
 
 cdef inline int shortfall_bits(const RatingRules* rules, const Measures* measures) noexcept nogil:
-    return ((measures.highest_drop < rules.needed_drop)
-            | (measures.top_speed < rules.needed_speed) << 1
-            | (measures.min_vertical_g >= rules.needed_min_g) << 2
-            | (measures.first_length < rules.needed_length) << 3
-            | (measures.n_drops < rules.needed_drops) << 4)
+    cdef const Modifier* needs = &rules.modifiers[0]
+    return ((measures.highest_drop < needs[NEEDS_DROP_HEIGHT].threshold) << NEEDS_DROP_HEIGHT
+            | (measures.top_speed < needs[NEEDS_SPEED].threshold) << NEEDS_SPEED
+            | (measures.min_vertical_g >= needs[NEEDS_NEGATIVE_G].threshold) << NEEDS_NEGATIVE_G
+            | (measures.first_length < needs[NEEDS_LENGTH].threshold) << NEEDS_LENGTH
+            | (measures.n_drops < needs[NEEDS_DROPS].threshold) << NEEDS_DROPS)
 
 
 cdef int count_shortfalls(const RatingRules* rules, const Measures* measures) noexcept nogil:
-    """How many of the five requirements the ride misses. Each halves all three ratings."""
+    """How many of its type's requirements the ride misses."""
     cdef int bit, count = 0, bits = shortfall_bits(rules, measures)
     for bit in range(N_REQUIREMENTS):
         count += bits >> bit & 1
@@ -211,17 +232,17 @@ cdef int count_shortfalls(const RatingRules* rules, const Measures* measures) no
 
 
 cdef Ratings final_ratings(const RatingRules* rules, const Measures* measures, Ratings raw,
-                           int n_shortfalls) noexcept nogil:
+                           int n_halvings) noexcept nogil:
     """Applies the halvings, the penalties, the train's multipliers and the air time."""
-    cdef Ratings total = Ratings(raw.excitement >> n_shortfalls, raw.intensity >> n_shortfalls,
-                                 raw.nausea >> n_shortfalls)
+    cdef Ratings total = Ratings(raw.excitement >> n_halvings, raw.intensity >> n_halvings,
+                                 raw.nausea >> n_halvings)
+    cdef Ratings penalty = rules.modifiers[AGAINST_LATERAL_G].weights
     cdef int32_t bound
     if measures.max_lateral_g > BRUTAL_LATERAL_G:
-        add_score(&total, Ratings(-(g_score(measures).excitement // 2), 1225, 600),
-                  rules.lateral_penalty)
+        add_score(&total, Ratings(-(g_score(measures).excitement // 2), 1225, 600), penalty)
         total.excitement = max(total.excitement, 0)
     elif measures.max_lateral_g > HARSH_LATERAL_G:
-        add_score(&total, Ratings(0, 375, 200), rules.lateral_penalty)
+        add_score(&total, Ratings(0, 375, 200), penalty)
     for bound in TOO_INTENSE:
         if total.intensity >= bound:
             total.excitement -= total.excitement >> 2
@@ -235,8 +256,15 @@ cdef Ratings final_ratings(const RatingRules* rules, const Measures* measures, R
 
 cdef Ratings rate(const RatingRules* rules, const Measures* measures, const Proximity* proximity,
                   int n_cars) noexcept nogil:
-    return final_ratings(rules, measures, raw_ratings(rules, measures, proximity, n_cars),
-                         count_shortfalls(rules, measures))
+    cdef Ratings divisors, total = raw_ratings(rules, measures, proximity, n_cars)
+    cdef int kind, missed = shortfall_bits(rules, measures)
+    for kind in range(N_REQUIREMENTS):
+        if missed >> kind & 1:
+            divisors = rules.modifiers[kind].weights
+            total.excitement //= divisors.excitement
+            total.intensity //= divisors.intensity
+            total.nausea //= divisors.nausea
+    return final_ratings(rules, measures, total, 0)
 
 
 def missed_requirements(rules, train, highest_drop, top_speed, min_vertical_g, first_length,
@@ -248,9 +276,8 @@ def missed_requirements(rules, train, highest_drop, top_speed, min_vertical_g, f
     measures.n_drops = n_drops
     cdef RatingRules flat = rating_rules(rules, train)
     cdef int bits = shortfall_bits(&flat, &measures)
-    needed = (flat.needed_drop, flat.needed_speed, flat.needed_min_g, flat.needed_length,
-              flat.needed_drops)
-    return [needed[bit] if bits >> bit & 1 else None for bit in range(N_REQUIREMENTS)]
+    return [flat.modifiers[kind].threshold if bits >> kind & 1 else None
+            for kind in range(N_REQUIREMENTS)]
 
 
 def rate_measures(rules, train, int n_cars, Measures measures, Proximity proximity):

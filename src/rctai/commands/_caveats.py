@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rctai.search.styles import MAX_INTENSITY
+from rctai.simulation._ratings import MAX_INTENSITY
 
 if TYPE_CHECKING:
     from rctai.design import Design

@@ -11,11 +11,11 @@ from rctai.model.model import Model
 from rctai.pieces import BEGIN_STATION, LOOPS, PIECES, Element
 from rctai.rides import Rules
 from rctai.simulation import simulator
+from rctai.simulation._ratings import HARSH_G
 from rctai.track._geometry import PIECE_LIMIT
 from rctai.track.stations import longest_train
 from rctai.track.track import ElementLike, Track
 
-HARSH_LATERAL_G = 2.8  # above this, the game adds to intensity and nausea
 WAY_OVER = 9  # pieces
 PITCHES = "down25", "down60", "level", "up25", "up60"  # in order of preference, on the way over
 
@@ -102,7 +102,7 @@ def _tester(track: Track) -> Callable[[Element], tuple[str | None, bool]] | None
 
     def try_out(element: Element) -> tuple[str | None, bool]:
         index, lateral_g = ride_ahead(core, track.layout, [element, *_way_over(rules, element)])
-        if lateral_g > HARSH_LATERAL_G and lateral_g > lateral_g_so_far():
+        if lateral_g > HARSH_G and lateral_g > lateral_g_so_far():
             return f"it throws riders sideways at {lateral_g:.1f} G", True
         if index is None:
             return None, False

@@ -9,11 +9,12 @@ from rctai.design import Design
 from rctai.errors import RctaiError, TrackError, one_line
 from rctai.files import read_file, write_file, write_new_file
 from rctai.model.model import Model
-from rctai.model.suggestions import HARSH_LATERAL_G, Suggestion, suggest
+from rctai.model.suggestions import Suggestion, suggest
 from rctai.pictures.sketch import sketch
 from rctai.pieces import BEGIN_STATION, END_STATION, MIDDLE_STATION, Element
 from rctai.products.finishing import finish
 from rctai.simulation import METRES_PER_STEP, Outcome, simulate
+from rctai.simulation._ratings import HARSH_G
 from rctai.track.piece_list import draft_text, open_track
 from rctai.track.track import Track, is_station
 
@@ -155,14 +156,14 @@ class Builder:
 
     def _warnings(self) -> list[str]:
         run = simulate(self._design or self.track, trace=True)
-        if not run.trace or run.stats.max_lateral_g <= HARSH_LATERAL_G:
+        if not run.trace or run.stats.max_lateral_g <= HARSH_G:
             return []
         # The force peaks as the car leaves a piece, so the turn is the one it has just been on.
         tick = int(abs(run.trace.lateral_g).argmax())
         index = int(run.trace.piece[max(tick - 1, 0)])
         return [
             f"WARNING: {self.track[index].name} (piece {index}) throws riders sideways at"
-            f" {run.stats.max_lateral_g:.1f} G, and the game punishes over {HARSH_LATERAL_G}."
+            f" {run.stats.max_lateral_g:.1f} G, and the game punishes over {HARSH_G}."
             " Bank it, widen it or slow the train."
         ]
 

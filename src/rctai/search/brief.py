@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 
-from rctai.errors import BriefError
+from rctai.errors import BriefError, RctaiError
 from rctai.pieces import PIECES, piece
 from rctai.rides import (
     DEFAULT_TYPE,
@@ -17,8 +17,9 @@ from rctai.rides import (
     ride_type_named,
     rules_of,
 )
-from rctai.search.styles import MAX_INTENSITY, STYLES
+from rctai.search.styles import STYLES
 from rctai.simulation import METRES_PER_STEP
+from rctai.simulation._ratings import MAX_INTENSITY
 
 METRES_PER_TILE = TILE_SPACING / 65536
 MAX_TRAINS, MAX_REQUIRED, MAX_EFFORT, MAX_BEAM_WIDTH = 6, 8, 3600, 2048
@@ -54,8 +55,11 @@ class Brief:
         self._set("style", str(self.style).lower())
         if self.style not in STYLES:
             raise BriefError(f"there is no style {self.style!r}; choose from {', '.join(STYLES)}")
+        try:
+            rules_of(self.coaster_type)
+        except RctaiError as error:  # the type is unknown, or cannot be ridden
+            raise BriefError(str(error)) from None
         self._set("ride_type", self.coaster_type.short_name)
-        rules_of(self.coaster_type)  # refuses a type that cannot be ridden
         if self.size is not None:
             self._set("size", _parse_size(self.size))
         for field in fields(self):
@@ -92,6 +96,7 @@ class Brief:
 
     @property
     def intensity_cap(self) -> float:
+        # From 10 the game takes a quarter off the excitement, and guests refuse to ride.
         return min(self.max_intensity or STYLES[self.style].max_intensity, MAX_INTENSITY)
 
     @property

@@ -2,6 +2,11 @@ from typing import Any
 
 from rctai.rides import Rules, Train
 
+HARSH_G: float
+MAX_INTENSITY: float
+MODIFIERS: dict[str, int]
+IDLE: set[str]
+
 def missed_requirements(
     rules: Rules,
     train: Train,

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -47,6 +49,18 @@ def test_each_missed_requirement_halves_every_rating(name, enough, too_little):
     assert shortfalls(RULES, RULES.trains[0], GOOD_RIDE | {name: enough}) == ()
     (shortfall,) = shortfalls(RULES, RULES.trains[0], GOOD_RIDE | {name: too_little})
     assert str(shortfall) == EXPLANATIONS[name]
+
+
+def test_a_type_is_rated_by_its_own_modifiers_alone():
+    def rated(**modifiers):
+        rules = replace(RULES, rating_base=(300, 200, 100), rating_modifiers=modifiers)
+        return rate_measures(rules, RULES.trains[0], 6, GOOD_RIDE | {"n_drops": 0}, ALONE)
+
+    assert rated() == (300, 200, 100)
+    assert rated(bonus_length=[500, 65536, 0, 0]) == (800, 200, 100)
+    assert rated(requirement_num_drops=[1, 4, 1, 2]) == (75, 200, 50)
+    with pytest.raises(ValueError, match="requirement_reversals is not modelled"):
+        rated(requirement_reversals=[1, 8, 1, 1])
 
 
 def test_air_time_past_six_seconds_adds_only_nausea():
