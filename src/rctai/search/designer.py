@@ -32,7 +32,6 @@ N_PIONEERS = 8
 DRAFTS_PER_SECOND = 2_600_000
 WIDTH_PER_SECOND = 200  # spends any effort on a dozen or so beams
 USEFUL_WIDTH = 360  # beyond this, more plots pay better than a wider beam
-POOR_GAIN = 0.25
 
 
 class Found(NamedTuple):
@@ -162,15 +161,8 @@ class _Designer:
         style = style._replace(scoring=style.annealing_scoring)
         attempt = attempt._replace(limits=limits, style=style, figure=())
         schedule = schedule_for(self.brief, seconds, attempt.n_trains)._replace(
-            scatter_chain=style.scatter_chain, keep_loops=bool(best.attempt.figure)
+            hot=style.heat, scatter_chain=style.scatter_chain, keep_loops=bool(best.attempt.figure)
         )
-        result = self._refined(best, attempt, schedule._replace(hot=style.heat))
-        # Great heat now and then melts a track past mending, so a poor gain gets a cooler try.
-        if style.heat > schedule.hot and result.excitement < best.excitement + POOR_GAIN:
-            return self._refined(result, attempt, schedule._replace(work=schedule.work // 4))
-        return result
-
-    def _refined(self, best: Found, attempt: Attempt, schedule: Schedule) -> Found:
         variations = self._variations(best, attempt, schedule)
         return next((found for found in variations if found.excitement > best.excitement), best)
 

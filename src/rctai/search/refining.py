@@ -11,6 +11,7 @@ from rctai.search.core import _anneal
 from rctai.search.core._joins import Joins
 from rctai.search.core._plan import Plan
 from rctai.search.plans import FITTINGS
+from rctai.search.styles import USUAL_HEAT
 from rctai.simulation import simulator
 from rctai.track.stations import Setup
 from rctai.track.track import catalogue_of
@@ -27,7 +28,7 @@ class Schedule(NamedTuple):
     n_trains: int
     max_intensity: int
     max_nausea: int
-    hot: float = 1.3
+    hot: float = USUAL_HEAT
     cold: float = 0.2
     max_changes: int = 1 << 20  # pieces
     scatter_chain: bool = False

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 # From 10 the game takes a quarter off the excitement, and guests refuse to ride.
 MAX_INTENSITY = 9.99
+# The loss, in hundredths of excitement, that annealing usually accepts at first.
+USUAL_HEAT = 1.3
 
 
 class Scoring(NamedTuple):
@@ -33,7 +35,7 @@ class Style(NamedTuple):
     wide_beam_scoring: Scoring = Scoring(likelihood=1.0, worst_surprise=7, noise=0.5, big_drop=0.8)
     annealing_scoring: Scoring = Scoring(likelihood=1.0, big_drop=0.8, intensity=0.02)
     annealing: float = 0.4  # the share of extra effort that goes to it; the rest goes to beams
-    heat: float = 1.3  # the loss that it usually accepts at first
+    heat: float = USUAL_HEAT
     scatter_chain: bool = False  # whether annealing may put chain on any piece that takes one
     max_lifts: int = 1
     fastest_lift: bool = False  # or the game's default speed

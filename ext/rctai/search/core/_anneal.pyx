@@ -50,6 +50,8 @@ cdef enum:
     NEW = -1
     N_BESTS = 8
     MAX_UNPROVED = 40  # edits in a row
+    RUN_WORK = 3  # for each piece, of one run in the full simulation
+    PROOF_WORK = 30  # and of a proof, which is about ten runs
 
 cdef float FAULT_PENALTY = 40, OVERSHOOT_PENALTY = 1.5, WORST_SURPRISE = 12
 
@@ -414,14 +416,22 @@ cdef class Annealer:
             self.work += 2
         return True
 
-    cdef bint suits_stand_ins(self) noexcept nogil:
+    cdef bint stand_ins_get_round(self) noexcept nogil:
+        """One run each, which catches most of what their proofs would."""
         cdef Trial trial = Trial(False, True, False, True, 0, 0, NULL, 0)  # wary and impatient
         cdef void* other
-        cdef int i
-        for i in range(self.n_stand_ins):
-            other = self.stand_in[i]
-            self.work += 3 * self.layout.n_pieces
+        for other in self.stand_in[:self.n_stand_ins]:
+            self.work += RUN_WORK * self.layout.n_pieces
             if (<Simulator>other).ride(self.layout, 0, &trial).outcome != COMPLETED:
+                return False
+        return True
+
+    cdef bint stand_ins_are_proved(self) noexcept nogil:
+        """As at sign-off. The bests are so alike that one fault there would sink them all."""
+        cdef void* other
+        for other in self.stand_in[:self.n_stand_ins]:
+            self.work += PROOF_WORK * self.layout.n_pieces
+            if (<Simulator>other).prove(self.layout, False).outcome != COMPLETED:
                 return False
         return True
 
@@ -435,12 +445,12 @@ cdef class Annealer:
             self.layout.append(self.trial[i].piece, self.trial[i].flags)
         for i in range(station):
             self.layout.append(self.plan.site.standing.pieces[i], self.plan.site.standing.flags[i])
+        if not self.stand_ins_get_round():
+            return False
         cdef Findings proof = examine(self.simulator, self.layout, self.schedule.n_trains,
                                       self.schedule.has_blocks, self.schedule.tolerated)
-        self.work += (60 if self.schedule.tolerated else 30) * n
+        self.work += PROOF_WORK * n * (2 if self.schedule.tolerated else 1)
         if proof.hazards & ~self.schedule.tolerated:
-            return False
-        if not self.suits_stand_ins():
             return False
         self.bias.intensity += (proof.highest.intensity - estimate.intensity
                                 - self.bias.intensity) // 4
@@ -449,6 +459,8 @@ cdef class Annealer:
                 or proof.highest.nausea > self.schedule.max_nausea):
             return False
         if proof.ratings.excitement + extra > self.best:
+            if not self.stand_ins_are_proved():
+                return False
             self.best, self.best_sizes[slot] = proof.ratings.excitement + extra, n
             memcpy(self.bests + slot * self.capacity, self.trial, n * sizeof(Step))
             self.n_bests += 1
