@@ -71,7 +71,8 @@ def test_following_suggestions_never_boxes_a_track_in():
         rng, track = np.random.default_rng(seed), Track()
         while len(track) < 90 and not track.closed:
             options = suggest(track, warn=False)
-            safe = [s for s in options if not s.warning] or options
+            safe = [s for s in options if not s.warning]
+            assert safe, f"seed {seed} is boxed in after {len(track)} pieces"
             track.push(safe[rng.integers(len(safe))].element)
 
 

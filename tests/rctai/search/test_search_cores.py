@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 
 import rctai
 from rctai import Element, Track
+from rctai.model.corpus import Example
+from rctai.model.evaluation import piece_odds
 from rctai.model.model import Model, weight_shapes
 from rctai.pieces import PIECES
 from rctai.rides import ride_type_named
@@ -32,12 +34,12 @@ RULES = WOODEN.rules
 SETUP = Setup(RULES.train("MFT"), 12, 5)
 
 
-def plan_of(model=None, lift_top=22, figure=(), site=None, **scoring):
+def plan_of(network=None, lift_top=22, figure=(), site=None, **scoring):
     brief, style = rctai.Brief(), STYLES["classic"]
     return Plan(
         site or site_of(LAYOUT, WOODEN, ()),
         estimator(RULES, *SETUP),
-        (model or Model.default()).network,
+        network or Model.default().network,
         limits_of(brief, lift_top)._replace(max_pieces=110, max_halvings=5),
         style.scoring._replace(**scoring),
         quotas_of(brief, style, 1, [216]),
@@ -111,7 +113,7 @@ def test_distances_home_equal_dijkstras(heights, obstacles):
 @settings(max_examples=15)
 @given(st.integers(0, 2**64 - 1), st.integers(1, 40), st.floats(0, 3), st.integers(14, 26))
 def test_whatever_the_model_says_every_ending_is_a_legal_circuit(seed, width, scale, lift_top):
-    _, endings = _beam.search(plan_of(random_model(seed, scale), lift_top), width, seed)
+    _, endings = _beam.search(plan_of(random_model(seed, scale).network, lift_top), width, seed)
     assume(endings)
     for body, (_, intensity, _) in endings:
         track = circuit(body)
@@ -148,11 +150,37 @@ def test_a_wider_beam_finds_better_coasters():
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="fused multiplies round otherwise")
-def test_signature():
-    """Changes only when the search does. The model's opinion is given no weight."""
-    n_drafts, endings = _beam.search(plan_of(likelihood=0, worst_surprise=1e9), 32, 1)
+@pytest.mark.parametrize(
+    ("scoring", "expected"),
+    [
+        ({"likelihood": 0, "worst_surprise": 1e9}, (20123, 8, "07a61971d1f6")),
+        ({}, (17949, 8, "8d5d2a100a37")),
+    ],
+    ids=["without the model", "with it"],
+)
+def test_signature(scoring, expected):
+    """Changes only when the search does or, where it has a say, the model."""
+    network = Model.default().compile("portable")  # the others round by the processor
+    n_drafts, endings = _beam.search(plan_of(network, **scoring), 32, 1)
     digest = hashlib.sha256(repr([body for body, _ in endings]).encode()).hexdigest()[:12]
-    assert (n_drafts, len(endings), digest) == (20123, 8, "07a61971d1f6")
+    assert (n_drafts, len(endings), digest) == expected
+
+
+def test_the_more_weight_the_model_has_the_likelier_the_track():
+    model = Model.default()
+
+    def surprise(body):
+        track = circuit(body)
+        odds = piece_odds(model, Example("", 52, tuple(track)))
+        first = len(LAYOUT.station())
+        return -np.mean([np.log(odds[i - 1][track[i].id]) for i in range(first, first + len(body))])
+
+    def typical(weight):
+        plan = plan_of(likelihood=weight, worst_surprise=1e9)
+        endings = [_beam.search(plan, 24, seed)[1][:1] for seed in range(6)]
+        return np.median([surprise(body) for ending in endings for body, _ in ending])
+
+    assert typical(0) > typical(1) + 0.5 > typical(4) + 1
 
 
 def test_threads_may_share_a_plan():
@@ -194,6 +222,18 @@ def test_a_deep_pit_in_a_corner_does_not_hide_the_way_home():
     ground[0][0] = -100
     pitted = Site(standing, Land((-6, -6, 6, 6), ground), 20, lengths)
     assert pitted.distance_from(standing) == flat.distance_from(standing) > 0
+
+
+def test_annealing_proves_the_stand_in_trains_too():
+    plan, others = plan_of(likelihood=0), [Setup(RULES.train(n), 5, 5) for n in RULES.stand_ins]
+    schedule, n_checked = schedule_for(rctai.Brief(), 0.03, 1), 0
+    for seed in range(12):
+        for pieces, _ in _beam.search(plan, 16, seed)[1][:1]:
+            body = list(map(Element._make, pieces))
+            for better in refine(plan, RULES, SETUP, body, schedule, seed, others):
+                assert all(rctai.prove(circuit(better), *other) for other in others)
+                n_checked += 1
+    assert n_checked > 40
 
 
 def test_the_cores_refuse_what_would_overrun_them():
