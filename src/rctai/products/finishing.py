@@ -6,7 +6,7 @@ from itertools import groupby
 from random import Random
 from typing import Any, NamedTuple
 
-from rctai.design import Design
+from rctai.design import Design, GameObject
 from rctai.errors import BriefError, TrackError
 from rctai.files import StrPath
 from rctai.model.model import Model
@@ -196,10 +196,12 @@ class _Finisher:
         tolerated = self._own_hazards(blank)
         if self.keeps_trains and ambition.may_be_rough:
             tolerated |= MARGINS
+        stand_ins = [] if ambition.may_be_poor else self._stand_ins(blank)
         for pieces, _ in endings:
             ending = painted_like(self.track[-1], map(Element._make, pieces))
             design = replace(blank, elements=[*self.track, *ending, *lead_in], doors=doors)
-            if signed := self._signed(design, tolerated, may_be_poor=ambition.may_be_poor):
+            signed = self._signed(design, tolerated, may_be_poor=ambition.may_be_poor)
+            if signed and all(prove(replace(signed, vehicle=v), n_trains=1) for v in stand_ins):
                 return signed
         return None
 
@@ -223,6 +225,14 @@ class _Finisher:
                 return verdict.design
         self.obstacle = "; ".join(verdict.broken) or prove(design).problem or "a train may stall"
         return None
+
+    def _stand_ins(self, blank: Design) -> list[GameObject]:
+        """The trains that the game may put on for one of our choosing, if the start suits them."""
+        if self.has_train or self.brief.train:
+            return []
+        rules, stalls = self.track.rules, Hazard.STALL | Hazard.NEAR_STALL
+        vehicles = [GameObject.of(rules.train(name)) for name in rules.stand_ins]
+        return [v for v in vehicles if not hazards_of(replace(blank, vehicle=v)) & stalls]
 
     def _kept_on(self, track: Track) -> tuple[int, int]:
         """How many of the design's doors, and of its cars, the platforms have room for."""

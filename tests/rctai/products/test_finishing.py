@@ -91,3 +91,10 @@ def test_the_command_explains_halved_ratings(tmp_path):
     result = CliRunner().invoke(main, list(map(str, args)))
     assert "ratings are halved" in result.output
     assert rctai.load(tmp_path / "my list ending 1.td6").stats.length <= 300
+
+
+def test_endings_of_a_list_suit_the_trains_that_the_game_may_put_on():
+    start = rctai.generate(1, seed=2)[0].elements[:20]
+    for design in rctai.finish(start, 12, seed=2):
+        for train in "PTCT1", "PTCT2", "PTCT2R", "MINECART":
+            assert rctai.prove(design, train, n_trains=1)
