@@ -526,13 +526,15 @@ cdef class Reader:
         start_context(&self.contexts[0])
 
     def rank(self, Layout layout not None):
-        """(probability, piece, whether a chain is likelier) for all that join, best first."""
+        """(probability, piece, whether a chain is likelier) for all that join, likeliest first;
+        and the odds that the run of like pieces at the end, once begun, would get any longer.
+        """
         cdef Network network = self.network
         cdef float logits[MAX_TOKENS + 2 * LANES]
         cdef int n_pieces = layout.n_pieces, known = 0, last = 0, piece, i, token
         cdef int32_t parent
         if n_pieces == 0:
-            return []
+            return [], 0.0
         while (known < min(self.n_pieces, n_pieces - 1)
                and self.contexts[known + 1].piece == layout.pieces[known]
                and self.contexts[known + 1].chain == (layout.flags[known] & CHAIN_FLAG != 0)):
@@ -558,9 +560,7 @@ cdef class Reader:
                 chained = self.odds(logits, last, piece, 1)
                 ranked.append((plain + chained, piece, chained > plain))
         ranked.sort(reverse=True)
-        if len(ranked) > 1 and ranked[0][1] == last and self.goes_on[n_pieces - 1] < 0.5:
-            ranked[0], ranked[1] = ranked[1], ranked[0]
-        return ranked
+        return ranked, self.goes_on[n_pieces - 1]
 
     cdef inline float odds(self, const float* logits, int last, int piece, int chain) noexcept:
         cdef int token = self.network.token_of[piece][chain]

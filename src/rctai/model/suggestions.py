@@ -72,7 +72,7 @@ def suggest(
     harsh: list[Suggestion] = []
     dead_ends: list[Suggestion] = []
     try_out = _tester(track) if warn else None
-    for probability, piece, chain in _reader((model or Model.default()).network).rank(layout):
+    for probability, piece, chain in _in_order(track, model or Model.default()):
         element = _element(piece, chain)
         if track.why_not(element):
             continue
@@ -86,6 +86,17 @@ def suggest(
         if len(found) >= k:
             break
     return [*found, *harsh, *dead_ends][:k]
+
+
+def _in_order(track: Track, model: Model) -> list[tuple[float, int, bool]]:
+    """The pieces that join, likeliest first, but with a run ended at its median length.
+
+    One more piece of a lift is the likeliest choice at every step, though no lift goes on for ever.
+    """
+    ranked, odds_of_longer_run = _reader(model.network).rank(track.layout)
+    if len(ranked) > 1 and ranked[0][1] == track[-1].id and odds_of_longer_run < 0.5:
+        ranked.insert(1, ranked.pop(0))
+    return ranked
 
 
 def _tester(track: Track) -> Callable[[Element], tuple[str | None, bool]] | None:
