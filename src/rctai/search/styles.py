@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-# From 10 the game takes a quarter off the excitement, and guests refuse to ride.
-MAX_INTENSITY = 9.99
+from rctai.simulation._ratings import MAX_INTENSITY
+
 # The loss, in hundredths of excitement, that annealing usually accepts at first.
 USUAL_HEAT = 1.3
 
