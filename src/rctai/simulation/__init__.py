@@ -185,12 +185,11 @@ def as_design(ride: Design | Track) -> Design:
         return ride
     if not isinstance(ride, Track):
         raise RctaiError(f"expected a Design or a Track, not a {type(ride).__name__}")
-    design = Design(ride.ride_type.id, ride[:])
-    if rules := ride.ride_type.rules:
-        design.vehicle = GameObject.of(rules.trains[0])
-        design.cars, design.lift_speed = longest_train(ride, rules.trains[0]), rules.lift_speeds[0]
-        if all(element.id in rules.pieces for element in ride):
-            return with_true_stats(design, ride)
+    design, train = Design.blank(ride.ride_type), ride.rules.trains[0]
+    design.elements, design.vehicle = ride[:], GameObject.of(train)
+    design.cars = longest_train(ride, train)
+    if all(element.id in ride.rules.pieces for element in ride):
+        return with_true_stats(design, ride)
     return design
 
 

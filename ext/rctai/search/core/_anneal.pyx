@@ -472,7 +472,7 @@ cdef inline bint is_alike(Step a, Step b) noexcept nogil:
 
 
 cdef inline bint can_carry_chain(const PieceShape* shape) noexcept nogil:
-    """Straight and not steep: where the game draws a chain on wooden track."""
+    """Straight and not steep: where the game draws a chain."""
     return shape.traits & CHAIN_ALLOWED != 0 and shape.turn == 0 and 0 <= shape.dz <= 2
 
 
