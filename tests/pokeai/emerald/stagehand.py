@@ -13,6 +13,7 @@ from pokeai.emerald.state.pokemon import RECORD_SIZE
 SCRATCH = 0x0203FE00  # the game leaves the end of its memory unused
 SCRIPT_STATUS, SCRIPT_CONTEXT = 0x03000E38, 0x03000E40
 HAS_POKEMON, HAS_POKEDEX = 0x860, 0x861
+START_LEGENDARY = 314
 QUICKEST_OPTIONS = 0x602  # fast text, no animations, no offer to switch
 
 
@@ -82,6 +83,10 @@ class Stagehand:
 
     def wild_battle(self, species, level):
         self._battle(struct.pack("<BHBHB", 0xB6, species, level, 0, 0xB7))
+
+    def legendary_battle(self, species, level):
+        """As the scripts start Groudon's, through the special BattleSetup_StartLegendaryBattle."""
+        self._battle(struct.pack("<BHBHBHB", 0xB6, species, level, 0, 0x25, START_LEGENDARY, 0x27))
 
     def shiny_battle(self, species, level):
         self.run(struct.pack("<BHBH", 0xB6, species, level, 0))

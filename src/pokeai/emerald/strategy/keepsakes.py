@@ -21,7 +21,7 @@ class Keepsakes:
     """Pokémon go by their personality values. With nothing in it, the agent has a free hand."""
 
     party: tuple[int, ...] = ()  # in the player's order
-    others: tuple[int, ...] = ()  # those not in the party
+    others: tuple[int, ...] = ()  # those not in the party, or about to be caught
     items: tuple[tuple[int, int], ...] = ()  # (item, count)
     options: int | None = None
 
@@ -56,6 +56,10 @@ def look_over(game: Game) -> Keepsakes:
     waiting = emulator.u32(at.SAVE_BLOCK_1_POINTER) + at.SAVED_PARTY_OFFSET
     party = tuple(pokemon.personality for pokemon in game.party)
     others = [*read_boxes(emulator, tables).values(), *read_slots(emulator, tables, waiting)]
+    # A script's wild Pokémon, such as Sudowoodo, is gone for good once its battle ends.
+    after_battle = emulator.u32(at.AFTER_BATTLE_CALLBACK) & ~1
+    if game.in_battle and after_battle == at.END_SCRIPTED_WILD_BATTLE:
+        others += read_slots(emulator, tables, at.ENEMY_PARTY)
     bag = game.bag
     return Keepsakes(
         party=party,

@@ -15,7 +15,7 @@ from pokeai.emerald.input.fighting import Fighter, Policy
 from pokeai.emerald.input.menus import Menus
 from pokeai.emerald.situation import Choice, Kind, Situation
 from pokeai.emerald.story import Goal
-from pokeai.emerald.strategy import roster, shinies
+from pokeai.emerald.strategy import rarities, roster
 from pokeai.emerald.strategy.hits import Hit, HitWatch
 from pokeai.emerald.strategy.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.strategy.movesets import Movesets
@@ -52,7 +52,7 @@ class Team:
         on_event: Callable[[str, str], object] = lambda kind, text: None,
         keepsakes: Keepsakes = FREE_HAND,
     ) -> None:
-        self.tables = Tables(rom)
+        self.tables, self._keepsakes = Tables(rom), keepsakes
         movesets = Movesets(self.tables, keepsakes)
         self.menus = Menus(controls, self.tables, movesets)
         self._tactics = Tactics(self.tables, keepsakes)
@@ -128,12 +128,14 @@ class Team:
             self._tactics.is_training, self._tactics.quarry = False, None
 
     def _choose(self, situation: Situation) -> Choice:
-        """No policy gets the chance to lose a shiny."""
-        if not shinies.is_shiny_wild(self.menus.emulator, situation.kind):
+        """No policy gets the chance to lose a rare Pokémon."""
+        rarity = rarities.rarity_of(self.menus.emulator, situation.kind, self._keepsakes)
+        if rarity is None:
             return self._policy(situation)
         if situation.must_switch:
             return self._tactics(situation)
-        return shinies.ball_for(replace(situation, bag=self.crew.look().bag), self.tables)
+        bag = self._keepsakes.spendable(situation.bag)
+        return rarities.ball_for(replace(situation, bag=bag), self.tables, rarity)
 
     @property
     def _party_screen_kind(self) -> int:

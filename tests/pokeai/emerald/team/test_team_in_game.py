@@ -19,6 +19,7 @@ from tests.pokeai.battle.dex_tables import moves
 from tests.pokeai.emerald.stagehand import Stagehand
 
 ABRA, MAGIKARP, MARILL, MUDKIP, MARSHTOMP, SWAMPERT, WINGULL = 63, 129, 183, 283, 284, 285, 309
+SUDOWOODO, GROUDON = 185, 405
 ROXANNE, CALVIN, GINA_AND_MIA = 265, 318, 483
 ICE_BEAM_TM, ROCK_SMASH_HM = 301, FIRST_HM + 5
 SILK_SCARF, SLOW_OPTIONS = 217, 1
@@ -210,6 +211,25 @@ def test_a_shiny_that_might_be_lost_stops_the_run_in_the_battle(stage, species, 
         stage.agent.play()
     assert stage.field.in_battle
     assert read_bag(stage.emulator) == {Item.POKE_BALL: balls, Item.MASTER_BALL: 1}
+
+
+def test_a_legendary_is_not_fled_from(stage):
+    stage.set_party(stage.pokemon(SWAMPERT, 80))
+    stage.legendary_battle(GROUDON, 70)
+    with pytest.raises(Stuck, match="legendary GROUDON"):
+        stage.agent.play()
+    assert stage.field.in_battle
+
+
+@pytest.mark.parametrize("is_the_players", [True, False])
+def test_a_one_time_pokemon_is_caught_if_the_player_was_facing_it(stage, is_the_players):
+    stage.set_party(stage.pokemon(SWAMPERT, 80))
+    stage.give({Item.ULTRA_BALL: 60})
+    stage.wild_battle(SUDOWOODO, 5)
+    if is_the_players:
+        stage.hand_over()
+    stage.agent.scenes.settle()
+    assert [p.species for p in stage.party()[1:]] == [SUDOWOODO] * is_the_players
 
 
 def test_giving_up_says_what_a_free_hand_would_do_and_puts_the_options_back(stage, monkeypatch):

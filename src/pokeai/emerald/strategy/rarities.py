@@ -1,4 +1,4 @@
-"""A wild shiny is caught, or else the run stops in the battle, while the player still can."""
+"""A wild Pokémon that will not come again is caught, or the run stops while it still can be."""
 
 import struct
 
@@ -8,25 +8,31 @@ from pokeai.emerald.cartridge.tables import Tables
 from pokeai.emerald.situation import Kind, Situation, Use
 from pokeai.emerald.state.bag import BALLS, Item
 from pokeai.emerald.strategy import supplies
+from pokeai.emerald.strategy.keepsakes import Keepsakes
 from pokeai.emerald.stuck import Stuck
 
 _BALL_BONUSES: dict[int, float] = {Item.ULTRA_BALL: 2, Item.GREAT_BALL: 1.5}
 # The effects of moves by which a wild Pokémon leaves or fells itself: Explosion, Roar, Jump Kick,
 # recoil, Curse, Perish Song, Teleport and Memento; and Metronome, which may be any of them.
 _PARTING_EFFECTS = frozenset({7, 28, 45, 48, 198, 109, 114, 153, 168, 83})
-_ROAMER = 0x400  # a kind of battle, in which the foe flees at once
+_LEGENDARY, _ROAMER = 0x2000, 0x400  # kinds of battle; a roamer flees at once
 _FAIR_CHANCE = 0.75  # below it, the balls left are worth more to a player who weakens it first
 
 
-def is_shiny_wild(emulator: Emulator, kind: Kind) -> bool:
-    """The game allows no ball at the Pokémon that chases Birch, nor at Wally's."""
+def rarity_of(emulator: Emulator, kind: Kind, keepsakes: Keepsakes) -> str | None:
+    """In a word, what makes this battle's foe too rare to lose, if anything does."""
+    # The game allows no ball at the Pokémon that chases Birch, nor at Wally's.
     if kind & (Kind.TRAINER | Kind.FIRST | Kind.TUTORIAL):
-        return False
+        return None
     a, b, c, d = struct.unpack("<4H", emulator.read(at.ENEMY_PARTY, 8))  # personality, trainer
-    return bool(a ^ b ^ c ^ d < 8)
+    if a ^ b ^ c ^ d < 8:
+        return "shiny"
+    if kind & (_LEGENDARY | _ROAMER):
+        return "legendary"
+    return "one-time" if a | b << 16 in keepsakes.others else None
 
 
-def ball_for(situation: Situation, tables: Tables) -> Use:
+def ball_for(situation: Situation, tables: Tables, rarity: str) -> Use:
     """Throws at full health, as any blow might fell it. Raises Stuck if that might lose it."""
     wild, bag = situation.opponents[1].pokemon, situation.bag
     own, species = situation.active.pokemon, tables.species(wild.species)
@@ -52,4 +58,4 @@ def ball_for(situation: Situation, tables: Tables) -> Use:
         risk = "there is no room for it"
     elif ball or not risk:
         return throw
-    raise Stuck(f"stopped in the battle with a shiny {species.name}, as {risk}")
+    raise Stuck(f"stopped in the battle with a {rarity} {species.name}, as {risk}")
