@@ -17,7 +17,7 @@ from rctai.search.core._plan import Plan
 from rctai.search.plans import estimator, quotas_of, warmed
 from rctai.search.refining import Schedule, refine, schedule_for
 from rctai.search.signoff import sign_off
-from rctai.search.styles import STYLES
+from rctai.search.styles import STYLES, USUAL_HEAT
 from rctai.search.survey import site_of
 from rctai.simulation import prove, simulate
 from rctai.track.stations import Setup
@@ -160,8 +160,10 @@ class _Designer:
             attempt = attempt._replace(n_trains=self.brief.trains or 1)
         style = style._replace(scoring=style.annealing_scoring)
         attempt = attempt._replace(limits=limits, style=style, figure=())
+        # Great heat melts a track to half its length, and only a long cooling builds it up again.
+        hot = min(USUAL_HEAT * max(seconds, 1) ** 0.5, style.heat)
         schedule = schedule_for(self.brief, seconds, attempt.n_trains)._replace(
-            hot=style.heat, scatter_chain=style.scatter_chain, keep_loops=bool(best.attempt.figure)
+            hot=hot, scatter_chain=style.scatter_chain, keep_loops=bool(best.attempt.figure)
         )
         variations = self._variations(best, attempt, schedule)
         return next((found for found in variations if found.excitement > best.excitement), best)

@@ -35,7 +35,7 @@ class Style(NamedTuple):
     wide_beam_scoring: Scoring = Scoring(likelihood=1.0, worst_surprise=7, noise=0.5, big_drop=0.8)
     annealing_scoring: Scoring = Scoring(likelihood=1.0, big_drop=0.8, intensity=0.02)
     annealing: float = 0.4  # the share of extra effort that goes to it; the rest goes to beams
-    heat: float = USUAL_HEAT
+    heat: float = USUAL_HEAT  # the most, for a long annealing
     scatter_chain: bool = False  # whether annealing may put chain on any piece that takes one
     max_lifts: int = 1
     fastest_lift: bool = False  # or the game's default speed
