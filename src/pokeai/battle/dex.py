@@ -123,7 +123,8 @@ class Table(Generic[EntryT]):
 
     def get(self, key: EntryT | str | int) -> EntryT | None:
         if isinstance(key, Entry):
-            return self._exact.get(key.name) if type(key) is type(self._entries[0]) else None
+            # A copy with other numbers, as a randomised game has them, stands for itself.
+            return key if type(key) is type(self._exact.get(key.number)) else None
         found = self._exact.get(key)
         return self._by_name.get(plain(key)) if found is None and isinstance(key, str) else found
 

@@ -59,7 +59,8 @@ class Pokemon:
     """Names and the cartridge's numbers are both accepted.
 
     `stats` are worked out from the level, nature, IVs and EVs unless given. `hp` and `pp` start
-    full. `sleep` is the cartridge's counter, which wakes it on reaching 0.
+    full. `sleep` is the cartridge's counter, which wakes it on reaching 0. A species or a move may
+    be a changed copy of the dex's; a battle holds one version of each move.
     """
 
     species: Species
@@ -172,6 +173,11 @@ class Pokemon:
             "special_share": max(shares[1], 50 * passes),
             "dislikes": self.nature.lowers - 1 if self.nature.lowers else len(dex.Stages._fields),
         }
+
+    @cached_property
+    def _variants(self) -> frozenset[Move]:
+        """Its moves that are not as the dex has them."""
+        return frozenset(move for move in self.moves if move is not dex.MOVES[move.number])
 
     @cached_property
     def _health(self) -> dict[str, Any]:

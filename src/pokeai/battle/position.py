@@ -11,7 +11,7 @@ from pokeai.battle.actions import KINDS, STRUGGLE_SLOT, Action
 from pokeai.battle.checks import one_of, whole
 from pokeai.battle.core._position import Position, unpack
 from pokeai.battle.pokemon import Pokemon
-from pokeai.battle.rules import RULES
+from pokeai.battle.rules import rules_with
 from pokeai.battle.side import BADGE_STAGES, BAG_SIZE, TEAM_SIZE, Active, Side
 from pokeai.errors import BattleError
 
@@ -130,7 +130,7 @@ class Battle:
         side = whole("side", side, 0, 1)
         user = side + 2 * whole("attacker", attacker, 0, self.doubles)
         foe = 1 - side + 2 * whole("target", target, 0, self.doubles)
-        power = whole("power", power, 0, 999)
+        power = whole("power", power, 0, 9999)
         return self._core.damage(user, foe, dex.MOVES[move].number, critical, power)
 
     def catch_chance(self, ball: dex.Item | str | int = "Poke Ball") -> float:
@@ -241,7 +241,8 @@ class Battle:
             **dict.fromkeys(("alive", "sky", "vacant"), 0),
             **dict(zip(_TURN_FIELDS, self._progress, strict=True)),
         }
-        return Position(RULES, setup, state)
+        variants = frozenset().union(*(member._variants for member in members))
+        return Position(rules_with(variants), setup, state)
 
     def _with(self, state: dict[str, Any]) -> "Battle":
         """The engine's own states need no checking, so this skips __post_init__."""

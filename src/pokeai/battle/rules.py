@@ -1,5 +1,6 @@
 """The dex in the cores' form, and where the engine's rules fall short of the cartridge's."""
 
+from functools import lru_cache
 from typing import Any
 
 from pokeai.battle import dex
@@ -63,11 +64,17 @@ def _order(attack: dex.Type) -> list[int]:
 
 _moves = [_move(move) for move in dex.MOVES]
 _no_move = dict.fromkeys(_moves[0], 0) | {"stages": dex.Stages()}
-RULES = core.Rules(
-    {
-        "moves": [_no_move, *_moves],
-        "items": [_item(dex.ITEMS.get(number)) for number in range(256)],
-        "halves": [[int(2 * factor) for factor in attack.factors] for attack in dex.TYPES],
-        "order": [_order(attack) for attack in dex.TYPES],
-    }
-)
+_TABLES = {
+    "items": [_item(dex.ITEMS.get(number)) for number in range(256)],
+    "halves": [[int(2 * factor) for factor in attack.factors] for attack in dex.TYPES],
+    "order": [_order(attack) for attack in dex.TYPES],
+}
+
+
+@lru_cache(32)
+def rules_with(variants: frozenset[dex.Move]) -> core.Rules:
+    """The dex, with these moves in place of those that have their numbers."""
+    moves = [_no_move, *_moves]
+    for move in variants:
+        moves[move.number] = _move(move)
+    return core.Rules({**_TABLES, "moves": moves})

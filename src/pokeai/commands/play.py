@@ -19,8 +19,9 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--seed", type=click.IntRange(0), help="One seed repeats its run.  [default: 0]")
 @click.option(
     "--starter",
-    type=click.Choice(["mudkip", "torchic", "treecko"], case_sensitive=False),
-    help="[default: mudkip]",
+    metavar="NAME",
+    help="mudkip, torchic, treecko, one of a randomised game's three, or best."
+    "  [default: mudkip, or best if randomised]",
 )
 @click.option(
     "--explore",

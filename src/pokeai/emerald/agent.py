@@ -10,9 +10,10 @@ from pokeai.console.emulator import Button, Emulator
 from pokeai.emerald import story
 from pokeai.emerald.cartridge.maps import Atlas
 from pokeai.emerald.cartridge.places import name_of
+from pokeai.emerald.cartridge.tables import STARTERS
 from pokeai.emerald.input.controls import Controls, Overdue, Stalled
 from pokeai.emerald.input.fighting import Policy
-from pokeai.emerald.input.scenes import STARTERS, BlackedOut, EnteredHallOfFame, Scenes
+from pokeai.emerald.input.scenes import BlackedOut, EnteredHallOfFame, Scenes
 from pokeai.emerald.story import MILESTONES, Goal
 from pokeai.emerald.strategy.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.stuck import Stuck

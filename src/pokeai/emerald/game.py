@@ -6,7 +6,7 @@ from pokeai.console.emulator import Emulator
 from pokeai.emerald.cartridge import addresses as at
 from pokeai.emerald.cartridge.places import name_of
 from pokeai.emerald.cartridge.tables import Tables
-from pokeai.emerald.situation import Situation, read_situation
+from pokeai.emerald.situation import Kind, Situation, read_situation
 from pokeai.emerald.state.bag import read_bag, read_money
 from pokeai.emerald.state.field import Field
 from pokeai.emerald.state.pokemon import Pokemon, read_party
@@ -55,6 +55,17 @@ class Game(Field):
         if screen.in_start_menu:
             return "start"
         return next((_MENUS[task] for task in screen.tasks() & _MENUS.keys()), None)
+
+    @property
+    def activity(self) -> str:
+        """What the present frame is being spent on."""
+        if self.in_battle:
+            is_trainer = self.memory.u32(at.BATTLE_KIND) & Kind.TRAINER
+            return "trainer battles" if is_trainer else "wild battles"
+        if self.has_control:
+            return "surfing" if self.is_surfing else "cycling" if self.is_cycling else "on foot"
+        on_the_map = Screen(self.memory).callback == at.OVERWORLD_SCREEN
+        return "dialogue, scenes and doors" if on_the_map else "menus and other screens"
 
     @property
     def battle(self) -> Situation | None:

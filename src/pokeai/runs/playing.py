@@ -12,14 +12,14 @@ from pokeai.console import saves
 from pokeai.console.emulator import Emulator
 from pokeai.emerald import blind, story
 from pokeai.emerald.agent import Agent, Stuck
-from pokeai.emerald.cartridge.rom import read_rom
+from pokeai.emerald.cartridge.rom import is_randomised, read_rom, sha1_of
 from pokeai.emerald.game import Game
 from pokeai.emerald.input.controls import Stalled
 from pokeai.emerald.input.fighting import Policy
 from pokeai.emerald.input.saving import check_battery, save_game
-from pokeai.emerald.input.scenes import STARTERS
 from pokeai.emerald.peeking import peek
 from pokeai.emerald.state.field import Field
+from pokeai.emerald.strategy import starters
 from pokeai.emerald.strategy.keepsakes import FREE_HAND, read_keepsakes
 from pokeai.errors import RunError
 from pokeai.files import StrPath, replace_file
@@ -69,8 +69,9 @@ def play(
 ) -> Run:
     """Plays Emerald into a run folder. The result's `status` is "finished" or "stuck".
 
-    A new run defaults to seed 0, Mudkip, exploring by "maps", and the last milestone, or the "next"
-    from a state or a save. What these came with stays the player's, unless `free_hand` is given.
+    A new run defaults to seed 0, Mudkip (or a randomised game's "best" starter), exploring by
+    "maps", and the last milestone, or the "next" from a state or a save. What these came with stays
+    the player's, unless `free_hand` is given.
     A resumed run keeps its own settings, though `until` may change and a free hand be given.
     Ctrl-C saves the run before it propagates.
     """
@@ -136,7 +137,7 @@ def _conduct(
         player = _PLAYERS[run.explore][0](
             emulator,
             rom,
-            starter=run.starter,
+            starter=starters.ball_of(run.starter, rom),
             seed=run.seed,
             on_event=recorder.on_event,
             **player_options,
@@ -175,7 +176,9 @@ def _read_start(state: StrPath | None, save: StrPath | None) -> Start:
 
 
 def _new_run(run_dir: StrPath | None, given: dict[str, Any], start: Start, rom: bytes) -> Run:
-    run = replace(Run(Path(), until="", seed=0, starter="mudkip", explore="maps"), **given)
+    starter = starters.BEST if is_randomised(rom) else "mudkip"
+    run = Run(Path(), until="", seed=0, starter=starter, explore="maps", rom_sha1=sha1_of(rom))
+    run = replace(run, **given)
     _check_settings(run, start, rom)
     run.folder = Path(run_dir or folders.unused(f"{run.starter}-{run.seed}"))
     folders.refuse_used(run.folder)
@@ -188,6 +191,7 @@ def _reopen(folder: Path, given: dict[str, Any], start: Start, rom: bytes) -> tu
         raise RunError(f"{folder} holds several runs: to resume them, give --runs as you did then")
     journal, state, battery = record.read_checkpoint(folder)
     run, now = journal.run, Start(state, battery)
+    run.check_rom(rom)
     if start and not _began_from(journal.start, start):
         raise RunError(f"{folder} goes on from its checkpoint, and did not begin from that file")
     run.until = given.pop("until", run.until)
@@ -216,7 +220,7 @@ def _check_settings(run: Run, now: Start, rom: bytes) -> None:
         return choice
 
     run.explore = choose("explore", run.explore, tuple(_PLAYERS))
-    run.starter = choose("starter", run.starter, STARTERS)
+    run.starter = choose("starter", run.starter, starters.choices(rom))
     milestones = _PLAYERS[run.explore][1]
     if run.explore == "blind":  # its milestones are places, in no order that a save could show
         run.until = choose("until", run.until or milestones[-1], milestones)

@@ -21,6 +21,7 @@ import numpy as np
 
 from pokeai.console import saves
 from pokeai.console.emulator import FRAMES_PER_SECOND, Emulator
+from pokeai.emerald.cartridge.rom import SHA1, is_randomised, sha1_of
 from pokeai.errors import PokeaiError, RunError
 from pokeai.files import StrPath, read_start, replace_file
 from pokeai.pathfinding.grid import Tile
@@ -75,6 +76,8 @@ class Run:
     free_hand: bool = False
     changes: list[Change] = field(default_factory=list)  # since the save that it began from
     final_save: str | None = None  # the name of the battery save that it left
+    rom_sha1: str | None = None  # unrecorded when only the game as sold could be played
+    time_spent: dict[str, int] = field(default_factory=dict)  # frames, by `Game.activity`
 
     @classmethod
     def load(cls, folder: StrPath) -> Self:
@@ -103,6 +106,13 @@ class Run:
     @property
     def game_time(self) -> timedelta:
         return game_time(self.frames)
+
+    def check_rom(self, rom: bytes) -> None:
+        """Raises RunError unless the run was played on this very ROM."""
+        if sha1_of(rom) != self.rom_sha1 and (self.rom_sha1 or is_randomised(rom)):
+            raise RunError(
+                f"{self.folder} was played on another ROM, whose SHA-1 is {self.rom_sha1 or SHA1}"
+            )
 
     def buttons(self) -> list[int]:
         """The `Button` bits held on each frame."""

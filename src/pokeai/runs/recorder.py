@@ -17,6 +17,7 @@ from pokeai.runs.record import Event, Journal, Milestone, game_time, write_check
 
 CHECKPOINT_FRAMES = 18_000  # five minutes of game time, which take about five CPU seconds
 _FRAMES_PER_TILE = 8  # at a run
+_FRAMES_A_SAMPLE = 16
 _PROGRESS_FRAMES = 600
 
 
@@ -36,6 +37,7 @@ class Recorder:
         self._bar, self._goal = bar, "starting"
         self._cpu_origin = time.process_time() - self._run.cpu_seconds
         emulator.every(_FRAMES_PER_TILE, self._mark_trail)
+        emulator.every(_FRAMES_A_SAMPLE, self._count_time)
         emulator.every(_PROGRESS_FRAMES, self._show_progress)
 
     def on_event(self, kind: str, text: str) -> None:
@@ -93,6 +95,10 @@ class Recorder:
         if game.has_control:
             tiles = self._journal.trail.setdefault(game.map, {})
             tiles.setdefault(game.position, self._emulator.frame)
+
+    def _count_time(self) -> None:
+        spent, activity = self._run.time_spent, self._game.activity
+        spent[activity] = spent.get(activity, 0) + _FRAMES_A_SAMPLE
 
     def _show_progress(self) -> None:
         frame, game = self._emulator.frame, self._game

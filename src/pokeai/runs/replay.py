@@ -25,6 +25,7 @@ def replay(
     """Raises RunError unless the buttons lead to the very RAM that the run ended with."""
     run = Run.load(run_dir)
     buttons, cartridge = run.buttons(), read_rom(rom)
+    run.check_rom(cartridge)
     start = Start.load(run_dir)
     state, battery = start.state, start.battery
     with (

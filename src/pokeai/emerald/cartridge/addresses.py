@@ -3,6 +3,22 @@
 The comment on a line is the symbol's name in the pret/pokeemerald decompilation.
 """
 
+# The cartridge: what must be as we know it, and what a randomiser patches within that
+
+FIXED_PARTS = {
+    "code": ((0x08000000, 0x081DB67C), (0x082DED70, 0x082E9530)),
+    "maps": ((0x083DFE14, 0x08486EF8),),  # tiles, headers and connections
+    "type chart": ((0x0831ACE8, 0x0831AE38),),
+}
+RANDOMISERS_PATCHES = (
+    (0x08030B0C, 0x08030B0E),  # in Task_NewGameBirchSpeechSub_InitPokeBall: a species
+    (0x08031924, 0x08031926),  # in NewGameBirchSpeech_CreateLotadSprite: the same
+    (0x08032704, 0x08032714),  # in SetUpBattleVarsAndBirchZigzagoon
+    (0x08045C44, 0x08045CBC),  # HasObedientBitSet
+    (0x080B117A, 0x080B117E),  # in CB2_GiveStarter: the held item
+    (0x08161B94, 0x08161CBC),  # CreateInitialRoamerMon
+)
+
 # The console: frames, input and saves
 
 MAIN = 0x030022C0  # gMain
@@ -73,6 +89,8 @@ SPECIES_INFO = 0x083203CC  # gSpeciesInfo
 SPECIES_NAMES = 0x083185C8  # gSpeciesNames
 NATIONAL_NUMBERS = 0x0831DC82  # sSpeciesToNationalPokedexNum
 LEARNSETS = 0x0832937C  # gLevelUpLearnsets
+EVOLUTIONS = 0x0832531C  # gEvolutionTable
+STARTERS = 0x085B1DF8  # sStarterMon
 MACHINE_LEARNSETS = 0x0831E898  # gTMHMLearnsets
 MACHINE_MOVES = 0x08616040  # sTMHMMoves
 EXPERIENCE_TABLES = 0x0831F72C  # gExperienceTables

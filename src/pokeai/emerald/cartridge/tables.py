@@ -1,7 +1,9 @@
 """The cartridge's tables of species, moves, items, trainers and wild Pokémon."""
 
+import contextlib
 import enum
 import struct
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -10,7 +12,11 @@ from pokeai.console.emulator import ROM
 from pokeai.emerald.cartridge import addresses as at
 from pokeai.emerald.cartridge.text import decode
 
-N_TRAINERS = 855
+STARTERS = ("treecko", "torchic", "mudkip")  # from left to right in the bag, as sold
+N_TRAINERS, LAST_MOVE = 855, 354
+SPECIES = frozenset({*range(1, 252), *range(277, 412)})  # the ids between are unused
+_N_TYPES, _N_ABILITIES, _MOST_PP = 18, 78, 64
+_BY_LEVEL = (4, *range(8, 14))  # ways of evolving
 FIRST_TM, FIRST_HM, N_MACHINES = 289, 339, 58
 FIRST_SPECIAL_TYPE = 10  # Fire; the type of a move decides which stats it uses
 _LAND_ODDS = (20, 20, 10, 10, 10, 10, 5, 5, 4, 4, 1, 1)
@@ -47,6 +53,7 @@ class Species:
     growth_rate: int
     learnset: tuple[tuple[int, int], ...]  # (level, move)
     machine_moves: frozenset[int]
+    evolution: tuple[int, int] | None = None  # (level, species), if levels alone bring one
 
     def moves_at(self, level: int) -> tuple[int, ...]:
         """What a wild one of this level knows."""
@@ -124,9 +131,57 @@ class Tables:
         row = self.species(species).growth_rate
         return self._unpack("I", at.EXPERIENCE_TABLES + 4 * (101 * row + level))[0]
 
+    def species_at(self, species: int, level: int) -> int:
+        """What it will have grown into by that level."""
+        for _ in range(2):  # no family has more stages, though a randomiser's may go round
+            if (evolution := self.species(species).evolution) and evolution[0] <= level:
+                species = evolution[1]
+        return species
+
     def effectiveness(self, move_type: int, types: tuple[int, int]) -> float:
         first, second = (self._type_chart.get((move_type, kind), 1.0) for kind in types)
         return first if types[0] == types[1] else first * second
+
+    def fault(self) -> str | None:
+        """Names a table that holds something which the game, as we know it, does not have."""
+        moves = range(1, LAST_MOVE + 1)
+
+        def is_sound(facts: Species) -> bool:
+            return (
+                max(facts.types) < _N_TYPES
+                and 0 < min(facts.abilities) <= max(facts.abilities) < _N_ABILITIES
+                and all(move in moves for _, move in facts.learnset)
+                and (facts.evolution is None or facts.evolution[1] in SPECIES)
+            )
+
+        checks: dict[str, Callable[[], bool]] = {
+            "moves": lambda: all(
+                m.type < _N_TYPES and 0 < m.pp <= _MOST_PP for m in map(self.move, moves)
+            ),
+            "TMs and HMs": lambda: all(
+                move in moves and (item >= FIRST_HM) == (move in HM_MOVES)
+                for item, move in self.machines.items()
+            ),
+            "species": lambda: all(is_sound(self.species(species)) for species in SPECIES),
+            "starters": lambda: SPECIES.issuperset(self.starters),
+            "wild Pokémon": lambda: all(slot.species in SPECIES for slot in self.encounters),
+            "trainers": lambda: all(
+                member.species in SPECIES and all(move in moves for move in member.moves)
+                for trainer in range(1, N_TRAINERS)
+                for member in self.trainer(trainer).team
+            ),
+        }
+        for name, check in checks.items():
+            with contextlib.suppress(struct.error, ZeroDivisionError):  # a stray pointer or rate
+                if check():
+                    continue
+            return f"its table of {name} holds what the game does not have"
+        return None
+
+    @cached_property
+    def starters(self) -> tuple[int, ...]:
+        """From left to right in Birch's bag."""
+        return self._unpack("3H", at.STARTERS)
 
     @cached_property
     def machines(self) -> dict[int, int]:
@@ -170,6 +225,7 @@ class Tables:
             learnset.append((packed >> 9, packed & 0x1FF))
             address += 2
         (machine_bits,) = self._unpack("Q", at.MACHINE_LEARNSETS + 8 * species)
+        ways = (self._unpack("3H", at.EVOLUTIONS + 40 * species + 8 * i) for i in range(5))
         return Species(
             name=self._name(at.SPECIES_NAMES + 11 * species, 11),
             number=self._unpack("H", at.NATIONAL_NUMBERS + 2 * (species - 1))[0],
@@ -183,6 +239,7 @@ class Tables:
             machine_moves=frozenset(
                 move for i, move in enumerate(self.machines.values()) if machine_bits >> i & 1
             ),
+            evolution=next(((level, to) for way, level, to in ways if way in _BY_LEVEL), None),
         )
 
     def _move(self, move: int) -> Move:

@@ -8,7 +8,6 @@ from pokeai.emerald.deciding.errands import ANY_DISTANCE, FAR
 from pokeai.emerald.deciding.steps import Buy, CloseMenus, Steps, Try
 from pokeai.emerald.deciding.training import chance, gain_level, lacks_partner
 from pokeai.emerald.deciding.world import World
-from pokeai.emerald.state.pokemon import Pokemon
 from pokeai.emerald.story import Goal
 from pokeai.emerald.strategy import supplies
 
@@ -23,16 +22,8 @@ _WORTH_MEDICINE, _WORTH_A_TRIP, _WORTH_A_REST = 0.03, 0.08, 0.1
 
 def rested(world: World, levels: int = 0) -> World:
     """The world after a visit to a Pokémon Center, and that many more levels."""
-
-    def refresh(pokemon: Pokemon) -> Pokemon:
-        if levels:
-            level, species = min(pokemon.level + levels, 100), world.tables.species(pokemon.species)
-            stats = species.stats_at(level, pokemon.ivs, pokemon.evs, pokemon.nature)
-            pokemon = replace(pokemon, level=level, stats=stats)
-        pp = tuple(world.tables.move(move).pp for move in pokemon.moves)
-        return replace(pokemon, hp=pokemon.max_hp, status=0, pp=pp)
-
-    return replace(world, party=tuple(map(refresh, world.party)))
+    grown = (world.movesets.grown(p, min(p.level + levels, 100)) for p in world.party)
+    return replace(world, party=tuple(grown))
 
 
 def answer_losses(world: World, goal: Goal) -> Steps:

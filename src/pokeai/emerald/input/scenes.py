@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 
 from pokeai.console.emulator import Button
 from pokeai.emerald.cartridge import addresses
+from pokeai.emerald.cartridge.tables import STARTERS
 from pokeai.emerald.input import options
 from pokeai.emerald.input.controls import Controls, Stalled, StartMenu
 from pokeai.emerald.state.field import Field
 from pokeai.emerald.state.screen import TASK_DATA
 
 YES, NO = 0, 1
-STARTERS = ("treecko", "torchic", "mudkip")  # from left to right in the bag
 
 _DECLINED = ("nickname", "battle", "questionnaire")  # unless the caller has an answer
 _CALM = 3  # frames: a scene may start on the frame after another has ended

@@ -7,14 +7,12 @@ from dataclasses import dataclass
 
 from pokeai.console.emulator import Emulator
 from pokeai.emerald.cartridge import addresses as at
-from pokeai.emerald.cartridge.tables import Tables, TrainerPokemon
+from pokeai.emerald.cartridge.tables import LAST_MOVE, SPECIES, Tables, TrainerPokemon
 from pokeai.errors import PokeaiError, SaveError
 
 PARTY_SIZE, N_BOXES, BOX_SIZE = 6, 14, 30
 RECORD_SIZE, BOXED_RECORD_SIZE = 100, 80
 _PART_ORDERS = list(itertools.permutations(range(4)))
-_SPECIES = frozenset({*range(1, 252), *range(277, 412)})  # the ids between are unused
-_LAST_MOVE = 354
 _BAD_EGG, _HAS_SPECIES = 1, 2
 
 
@@ -86,10 +84,10 @@ def decode_pokemon(record: bytes, tables: Tables) -> Pokemon | None:
     (genes,) = struct.unpack_from("<4xI", plain, misc)
     ivs = tuple(genes >> 5 * i & 31 for i in range(6))
     evs = tuple(plain[effort : effort + 6])
-    if species not in _SPECIES or max(moves, default=0) > _LAST_MOVE:
+    if species not in SPECIES or max(moves, default=0) > LAST_MOVE:
         if is_boxed:
             return _bad_egg(personality)
-        glitch = f"move {max(moves):#x}" if species in _SPECIES else f"species {species:#x}"
+        glitch = f"move {max(moves):#x}" if species in SPECIES else f"species {species:#x}"
         raise SaveError(f"the party holds a glitch Pokémon ({glitch}): leave it in the PC first")
     if not moves:  # which lasts a moment while the game makes one, and for ever in an edited save
         if is_boxed:

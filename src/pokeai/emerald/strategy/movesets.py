@@ -1,6 +1,7 @@
 """What a set of moves is worth, and so which move to forget and which TM to teach."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache, cached_property
 
 import numpy as np
@@ -87,6 +88,24 @@ class Movesets:
 
     def may_evolve(self, pokemon: Pokemon) -> bool:
         return not self._keepsakes.owns(pokemon)
+
+    def grown(self, pokemon: Pokemon, level: int) -> Pokemon:
+        """As it would be at that level and in full health, evolved and with the moves it learns."""
+        tables = self._tables
+        for reached in range(pokemon.level + 1, level + 1):
+            species = pokemon.species
+            if self.may_evolve(pokemon):
+                species = tables.species_at(species, reached)
+            facts = tables.species(species)
+            stats = facts.stats_at(reached, pokemon.ivs, pokemon.evs, pokemon.nature)
+            pokemon = replace(pokemon, species=species, level=reached, stats=stats)
+            for move in (move for at_level, move in facts.learnset if at_level == reached):
+                moves = pokemon.moves
+                slot = len(moves) if len(moves) < 4 else self.slot_to_forget(pokemon, move)
+                if slot is not None and move not in moves:
+                    pokemon = replace(pokemon, moves=(*moves[:slot], move, *moves[slot + 1 :]))
+        pp = tuple(tables.move(move).pp for move in pokemon.moves)
+        return replace(pokemon, hp=pokemon.max_hp, status=0, pp=pp)
 
     def _reach_of(self, move: int) -> NDArray[np.float64]:
         """Effectiveness against each kind of foe, less a little for a move with few PP."""

@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from pokeai import battle as engine
 from pokeai.battle import Volatile, dex
@@ -51,12 +52,37 @@ NOBODY = engine.Pokemon("Ditto", ["Transform"], hp=0)
 _ENGINE_ORDER = (0, 1, 2, 4, 5, 3)  # it puts Speed last
 
 
+@lru_cache(512)
+def _species(tables: Tables, species: int) -> dex.Species:
+    """As this cartridge has it, which a randomiser may have changed."""
+    facts = tables.species(species)
+    return replace(
+        dex.SPECIES[facts.number],
+        types=tuple(dex.TYPES[kind].name for kind in dict.fromkeys(facts.types)),
+        base_stats=dex.Stats(*(facts.base[i] for i in _ENGINE_ORDER)),
+    )
+
+
+@lru_cache(512)
+def _move(tables: Tables, move: int) -> dex.Move:
+    """Where the dex has no power or accuracy, the game does not read the cartridge's either."""
+    usual, facts = dex.MOVES[move], tables.move(move)
+    own = replace(
+        usual,
+        type=dex.TYPES[facts.type].name,
+        power=usual.power and facts.power,
+        accuracy=usual.accuracy and facts.accuracy,
+        pp=facts.pp,
+    )
+    return usual if own == usual else own
+
+
 def translate_pokemon(pokemon: Pokemon, tables: Tables) -> engine.Pokemon:
     """An edited save may hold numbers past the engine's limits, which stand in for them."""
     stats = [min(max(pokemon.stats[i], 1), 999) for i in _ENGINE_ORDER]
     return engine.Pokemon(
-        tables.species(pokemon.species).number,
-        pokemon.moves,
+        _species(tables, pokemon.species),
+        [_move(tables, move) for move in pokemon.moves],
         level=min(max(pokemon.level, 1), 100),
         ability=pokemon.ability,
         item=dex.ITEMS.get(pokemon.item),

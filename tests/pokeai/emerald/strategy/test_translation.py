@@ -6,7 +6,7 @@ from pokeai.battle import Action, Volatile, dex
 from pokeai.emerald.situation import Kind, Run, Use
 from pokeai.emerald.state.bag import Item
 from pokeai.emerald.strategy.translation import Translation, translate_pokemon
-from tests.pokeai.battle.dex_tables import TABLES, pokemon, situation
+from tests.pokeai.battle.dex_tables import TABLES, DexTables, moves, pokemon, situation
 
 MEW, MUK = pokemon("Mew", 50, "Pound, Thrash"), pokemon("Muk", 50)
 PLAIN, THRASH = situation([MEW], [MUK]), dex.MOVES["Thrash"]
@@ -71,3 +71,18 @@ def test_an_empty_position_gets_a_fainted_stand_in():
     translation = Translation(replace(full, battlers=(None, *full.battlers[1:])), TABLES)
     assert [member.hp for member in translation.battle.ours.out] == [0, MUK.hp]
     assert translation.team == [None, MUK]
+
+
+def test_the_engine_takes_types_and_powers_from_the_cartridge():
+    class Randomised(DexTables):
+        def _move(self, move):
+            return replace(super()._move(move), type=dex.TYPES["Electric"].number, power=120)
+
+        def _species(self, species):
+            return replace(super()._species(species), types=(dex.TYPES["Water"].number,) * 2)
+
+    ours, foe = pokemon("Swampert", 30, "Tackle"), pokemon("Marill", 30)
+    changed = Translation(situation([ours], [foe]), Randomised()).battle
+    usual = Translation(situation([replace(ours, moves=moves("Thunder"))], [foe]), TABLES).battle
+    assert changed.damage("Tackle") == usual.damage("Thunder")
+    assert translate_pokemon(MUK, Randomised()).species.types == ("Water",)
