@@ -282,12 +282,15 @@ def _is_given(action: Action) -> bool:
 
 
 def _find(wanted: Action | str, legal: dict[int, Action]) -> int:
-    # An item named without a target is for its user, if it can be.
-    for plan, action in sorted(legal.items(), key=lambda each: _is_given(each[1])):
-        if isinstance(wanted, str):
-            if dex.plain(wanted) in (dex.plain(str(action)), dex.plain(action.name)):
+    if isinstance(wanted, str):
+        name = dex.plain(wanted)
+        # An item named without a target is for its user, if it can be.
+        for plan, action in sorted(legal.items(), key=lambda each: _is_given(each[1])):
+            if name in (dex.plain(str(action)), dex.plain(action.name)):
                 return plan
-        elif action == wanted:
-            return plan
+    else:
+        for plan, action in legal.items():
+            if action == wanted:
+                return plan
     options = ", ".join(map(str, list(legal.values())[:12]))
     raise BattleError(f"{wanted} is not open to that side now; it has {options}")
