@@ -1,6 +1,7 @@
 """Options and fixtures that tests/ and benchmarks/ share."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -28,3 +29,9 @@ def reference_data():
     if not (folder / "coasters").is_dir():
         pytest.skip("set REFERENCE_DATA to the folder of real designs and verdicts")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _interruptible():
+    """A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
