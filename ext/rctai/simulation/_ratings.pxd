@@ -1,4 +1,4 @@
-# Excitement, intensity and nausea from what a test run measured, on bare flat land.
+# Excitement, intensity and nausea from what a test run measured, and from what the track passes.
 #
 # Speeds are in 65536ths of 2.25 mph, lengths in 65536ths of a metre, heights in steps, and G forces
 # and ratings in hundredths. A search may fill Measures with estimates and rate half a track.
@@ -16,6 +16,7 @@ cdef enum:  # kinds of modifier
     NEEDS_DROP_HEIGHT, NEEDS_SPEED, NEEDS_NEGATIVE_G, NEEDS_LENGTH, NEEDS_DROPS
     FOR_LENGTH, FOR_CARS, FOR_TOP_SPEED, FOR_AVERAGE_SPEED, FOR_DURATION, FOR_PROXIMITY
     FOR_G_FORCES, FOR_TURNS, FOR_DROPS, AGAINST_LATERAL_G
+    FOR_SCENERY, FOR_SHELTER
     N_MODIFIERS
 
 

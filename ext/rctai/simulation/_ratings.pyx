@@ -13,6 +13,7 @@ from rctai.track._geometry cimport (
     TURN_SLOPED,
     WATER_SPLASH,
 )
+from rctai.simulation._surroundings cimport scenery_score, shelter_score, surroundings_score
 
 cdef enum:
     SPLASH_SPEED = 11 << 16  # any slower and the splash does not count
@@ -43,9 +44,11 @@ MODIFIERS = {
     "bonus_turns": FOR_TURNS,
     "bonus_drops": FOR_DROPS,
     "penalty_lateral_gs": AGAINST_LATERAL_G,
+    "bonus_scenery": FOR_SCENERY,
+    "bonus_sheltered": FOR_SHELTER,
 }
-# These earn nothing on a ride that stands alone on bare land and runs forwards.
-IDLE = {"bonus_synchronisation", "bonus_sheltered", "bonus_scenery", "bonus_reversed_trains"}
+# These earn nothing on a ride that stands alone and runs forwards.
+IDLE = {"bonus_synchronisation", "bonus_reversed_trains"}
 
 
 cdef RatingRules rating_rules(rules, train) except *:
@@ -185,6 +188,8 @@ cdef inline Ratings turn_score(const Measures* measures) noexcept nogil:
 
 cdef inline int32_t proximity_score(const Proximity* counts) noexcept nogil:
     cdef int32_t score = 50 + scaled(min(counts.on_ground, 70), 112347) + 6 * min(counts.close, 5)
+    if counts.around.has_station:
+        score += surroundings_score(&counts.around)
     if counts.touching:
         score += scaled(min(counts.touching + 10, 15), 218453)
     if counts.through_loop:
@@ -211,6 +216,9 @@ cdef Ratings raw_ratings(const RatingRules* rules, const Measures* measures,
     add_score(&total, g_score(measures), bonus[FOR_G_FORCES].weights)
     add_score(&total, turn_score(measures), bonus[FOR_TURNS].weights)
     add_score(&total, drop_score(measures), bonus[FOR_DROPS].weights)
+    if proximity.around.has_station:  # only land that is not bare is looked at
+        add(&total, scenery_score(&proximity.around), bonus[FOR_SCENERY].weights.excitement, 0, 0)
+        add_score(&total, shelter_score(&proximity.around), bonus[FOR_SHELTER].weights)
     return total
 
 

@@ -7,7 +7,25 @@
 cimport cython
 from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint32_t
 
-from rctai.track._land cimport NO_TILE, Land, Terrain, ground_at, is_obstructed, tile_at
+from rctai.track._land cimport (
+    NO_TILE,
+    Land,
+    Surroundings,
+    Terrain,
+    Tile,
+    clearing_price,
+    ground_at,
+    highest_fit,
+    is_obstructed,
+    is_sheltered,
+    look_beside,
+    look_over,
+    look_through_loop,
+    lowest_fit,
+    lowest_right,
+    note,
+    tile_at,
+)
 
 cdef enum:
     N_PIECES = 257
@@ -72,6 +90,7 @@ cdef struct Pose:  # where the next piece starts
 cdef struct Block:  # the room taken on one tile, from the piece's pose, train included
     int8_t x, y, low, high
     uint8_t quarters
+    uint8_t raised  # the quarters that a slope of the land may rise into
 
 
 cdef struct Facing:  # a piece turned to one direction
@@ -105,6 +124,7 @@ cdef struct Proximity:  # the game's counts of track passing close to track
     int16_t touching, close
     int16_t touching_station, close_to_station
     int16_t through_loop, loop_through_loop, under_loop
+    Surroundings around  # depends on the land too
 
 
 cdef inline Pose advance(Pose pose, const PieceShape* shape) noexcept nogil:
@@ -153,22 +173,30 @@ cdef inline int32_t collision(const Grid* grid, const Cell* cells, const PieceSh
     return NO_CELL
 
 
+cdef inline int block_fault(const Terrain* land, int headroom, const Block* block, Pose pose,
+                            int base) noexcept nogil:
+    """What the land has against one block of something whose base is at `base`, or 0."""
+    cdef int at = tile_at(land, pose.x + block.x, pose.y + block.y)
+    cdef int low = pose.z + block.low, high = pose.z + block.high
+    if at == NO_TILE or base < lowest_right(&land.tiles[at]):
+        return OFF_LAND
+    cdef const Tile* tile = &land.tiles[at]
+    if low < tile.dry_top and low < lowest_fit(tile, block.quarters, block.raised):
+        return IN_GROUND
+    if is_obstructed(land, tile, low, high, block.quarters):
+        return OBSTRUCTED
+    return TOO_HIGH if high > highest_fit(land, tile, headroom) else 0
+
+
 cdef inline int land_fault(const Terrain* land, int headroom, const PieceShape* shape,
                            Pose pose) noexcept nogil:
     """What the land has against a piece that may reach `headroom` above the ground, or 0."""
     cdef const Block* block = &shape.facing[pose.direction].blocks[0]
-    cdef int i, tile, low, high
+    cdef int i, fault
     for i in range(shape.n_blocks):
-        tile = tile_at(land, pose.x + block[i].x, pose.y + block[i].y)
-        low, high = pose.z + block[i].low, pose.z + block[i].high
-        if tile == NO_TILE:
-            return OFF_LAND
-        if low < land.tiles[tile].ground:
-            return IN_GROUND
-        if is_obstructed(land, tile, low, high):
-            return OBSTRUCTED
-        if high > land.tiles[tile].ground + headroom:
-            return TOO_HIGH
+        fault = block_fault(land, headroom, &block[i], pose, pose.z - shape.entry_height)
+        if fault:
+            return fault
     return 0
 
 
@@ -199,20 +227,55 @@ cdef inline int faults(const PieceShape* shape, Pose pose, bint chain, bint has_
 
 cdef inline int32_t piece_cost(const Terrain* land, const PieceShape* shape, Pose pose,
                                int support_price) noexcept nogil:
-    """The price of a piece with its supports."""
+    """The price of a piece with its supports, and of clearing the way for each block."""
     cdef const Block* block = &shape.facing[pose.direction].blocks[0]
-    cdef int i, ground, land_levels = 0
+    cdef int i, ground, land_levels = 0, clearing = 0
     for i in range(shape.n_blocks):
         ground = ground_at(land, pose.x + block[i].x, pose.y + block[i].y)
         land_levels += (pose.z + block[i].low - ground) >> 1
-    return shape.price + land_levels * support_price
+    for i in range(0 if land.is_bare else shape.n_blocks):
+        clearing += clearing_price(land, pose.x + block[i].x, pose.y + block[i].y,
+                                   pose.z + block[i].low, pose.z + block[i].high, block[i].quarters)
+    return shape.price + land_levels * support_price + clearing
 
 
 cdef inline bint rests_on_ground(const Terrain* land, const PieceShape* shape,
                                  Pose pose) noexcept nogil:
-    """The rating looks only at a piece's first block."""
     cdef const Block* block = &shape.facing[pose.direction].blocks[0]
     return pose.z + block.low == ground_at(land, pose.x + block.x, pose.y + block.y)
+
+
+cdef inline void look_at_land(Proximity* counts, const Terrain* land, const PieceShape* shape,
+                              int piece, Pose pose) noexcept nogil:
+    """Adds what the rating sees of the land from a piece's first block, and its shelter.
+
+    The game looks for shelter from the train, each tick. Here each block stands for its share.
+    """
+    cdef const Block* block = &shape.facing[pose.direction].blocks[0]
+    cdef Surroundings* seen = &counts.around
+    cdef int x = pose.x + block.x, y = pose.y + block.y, low = pose.z + block.low, i
+    counts.on_ground += rests_on_ground(land, shape, pose)
+    cdef int tile = NO_TILE if land.is_bare else tile_at(land, x, y)
+    if tile == NO_TILE:
+        return
+    cdef int side = pose.direction & 1
+    look_over(seen, land, &land.tiles[tile], low, pose.z + block.high)
+    look_beside(seen, land, x + side, y + 1 - side, low, pose.z + block.high)
+    look_beside(seen, land, x - side, y - 1 + side, low, pose.z + block.high)
+    for i in range(2 if piece == LEFT_LOOP or piece == RIGHT_LOOP else 0):
+        look_through_loop(seen, land, pose.x + block[i].x, pose.y + block[i].y, low)
+    if piece == END_STATION and not seen.has_station:
+        seen.has_station, seen.scenery = True, land.tiles[tile].scenery_near
+    for i in range(shape.n_blocks):
+        if not is_sheltered(land, pose.x + block[i].x, pose.y + block[i].y, pose.z + block[i].high):
+            seen.is_sheltered = False
+            continue
+        seen.sheltered_quarters += 4 if block[i].quarters == 15 else 2
+        if not seen.is_sheltered:
+            seen.is_sheltered = True
+            note(&seen.n_shelters, True)
+            note(&seen.sheltered_pitched, shape.dz != 0)
+            note(&seen.sheltered_banked, shape.traits & TURN_BANKED != 0)
 
 
 cdef int check_piece(long long piece) except -1

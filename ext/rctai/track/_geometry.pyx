@@ -234,8 +234,8 @@ cdef class Layout:
         cdef int i
         memset(&counts, 0, sizeof(counts))
         for i in range(self.n_pieces):
-            counts.on_ground += rests_on_ground(&land, &self.catalogue.shapes[self.pieces[i]],
-                                                self.poses[i])
+            look_at_land(&counts, &land, &self.catalogue.shapes[self.pieces[i]], self.pieces[i],
+                         self.poses[i])
         for at in range(self.n_cells):
             cell = &self.cells[at]
             other = cell.next

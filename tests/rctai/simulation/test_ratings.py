@@ -12,7 +12,7 @@ from tests.rctai.game_verdicts import RATINGS, wooden_references
 
 WOODEN = ride_type_named("wooden")
 RULES = WOODEN.rules
-ALONE = dict.fromkeys(Track().layout.proximity(), 0)
+ALONE = Track().layout.proximity()
 GOOD_RIDE = {
     "top_speed": 20 << 16, "average_speed": 8 << 16, "seconds": 70, "length": 800 << 16,
     "first_length": 800 << 16, "air_ticks": 0, "max_vertical_g": 250, "min_vertical_g": -80,

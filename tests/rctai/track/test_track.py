@@ -93,7 +93,7 @@ def test_cost_and_proximity_equal_the_games(reference_data):
             if verdict["outcome"] == "completed" and verdict["ride_type"] == 52:
                 track = Track.from_design(rctai.load(folder / verdict["file"]))
                 counts = [verdict["raw"]["proximity"][i] for i in (4, 10, 11, 17, 18, 19, 21, 22)]
-                assert list(track.layout.proximity().values()) == counts
+                assert list(track.layout.proximity().values())[: len(counts)] == counts
                 assert track.cost == pytest.approx(verdict["cost"])
                 n_checked += 1
     assert n_checked > 500

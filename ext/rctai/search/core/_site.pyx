@@ -5,7 +5,16 @@ from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
 from rctai.track._geometry cimport N_PIECES, NO_CELL, OFFERED, Block, Cell, Grid, slot_of
-from rctai.track._land cimport NO_OBSTACLE, NO_TILE, Obstacle
+from rctai.track._land cimport (
+    NO_THING,
+    NO_TILE,
+    REMOVABLE,
+    Thing,
+    Tile,
+    highest_fit,
+    lowest_fit,
+    lowest_right,
+)
 
 cdef extern from *:
     int lowest_bit "__builtin_ctzll"(unsigned long long) noexcept nogil
@@ -41,21 +50,26 @@ cdef inline uint64_t free_levels(const Plot* plot, const Grid* grid, const Cell*
     """land_fault() and collision() for all heights at once: those where a piece can start."""
     cdef const Terrain* land = &plot.land
     cdef const Block* block
-    cdef const Obstacle* obstacle
+    cdef const Thing* thing
+    cdef const Tile* here
     cdef uint64_t blocked = 0
-    cdef int i, at, tile, ground, low = 0, high = N_LEVELS
+    cdef int i, at, tile, low = 0, high = N_LEVELS
     for i in range(shape.n_blocks):
         block = &shape.facing[direction].blocks[i]
         tile = tile_at(land, x + block.x, y + block.y)
         if tile == NO_TILE:
             return 0
-        ground = land.tiles[tile].ground - plot.floor
-        low, high = max(low, ground - block.low), min(high, ground + plot.headroom - block.high + 1)
-        at = land.tiles[tile].obstacle
-        while at != NO_OBSTACLE:
-            obstacle = &land.obstacles[at]
-            blocked |= levels_meeting(plot, block, obstacle.low, obstacle.high)
-            at = obstacle.next
+        here = &land.tiles[tile]
+        low = max(low, lowest_fit(here, block.quarters, block.raised) - block.low - plot.floor,
+                  lowest_right(here) + shape.entry_height - plot.floor)
+        high = min(high, highest_fit(land, here, plot.headroom) - block.high + 1 - plot.floor)
+        if low >= high:
+            return 0
+        at = here.thing
+        while at != NO_THING:
+            thing, at = &land.things[at], land.things[at].next
+            if thing.quarters & block.quarters and not thing.flags & REMOVABLE:
+                blocked |= levels_meeting(plot, block, thing.low, thing.high)
         at = grid.slots[slot_of(x + block.x, y + block.y)]
         while at != NO_CELL:
             if (cells[at].quarters & block.quarters
