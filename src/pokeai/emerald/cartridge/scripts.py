@@ -68,6 +68,7 @@ class Forecast:
     trainers: list[int] = field(default_factory=list)
     stock: list[int] = field(default_factory=list)
     found: int | None = None  # the item in a ball
+    wild: int | None = None  # the species that attacks
 
     def flag(self, number: int) -> bool:
         if number in self.flags:
@@ -192,5 +193,7 @@ class Forecast:
                 self.metatiles[self.var(a), self.var(b)] = self.var(c), bool(d)
             case 0xA7:  # setmaplayoutindex
                 self.layout = self.var(a)
+            case 0xB6:  # setwildbattle
+                self.wild = a
             case 0xD3:  # moverotatingtileobjects
                 self.turntable = self.var(a)

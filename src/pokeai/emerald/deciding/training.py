@@ -46,8 +46,11 @@ def gain_level(world: World, why: str, rivals: Collection[int] = (), then: Steps
     return [Tell(f"training from level {level}, {why}"), *candy, go_on]
 
 
-def best_ground(world: World, rivals: Collection[int] = ()) -> Spot | int | None:
-    """The trainer, or the wild Pokémon, that promise most experience for the time."""
+def best_ground(world: World, rivals: Collection[int] = (), due: int = 0) -> Spot | int | None:
+    """The trainer, or the wild Pokémon, that promise most experience for the time.
+
+    A walk is weighed against the experience that is `due`, or else the carrier's next two levels.
+    """
     tables, carrier = world.tables, world.carrier
 
     def experience(species: int, level: int) -> float:
@@ -58,9 +61,8 @@ def best_ground(world: World, rivals: Collection[int] = ()) -> Spot | int | None
             return False
         return chance(world, [trainer]) >= _SAFE_ODDS
 
-    # A walk is weighed against the next two levels.
-    due = tables.experience_at(carrier.species, min(carrier.level + 2, 100))
-    due = max(due - carrier.experience, 1)
+    ahead = tables.experience_at(carrier.species, min(carrier.level + 2, 100))
+    due = due or max(ahead - carrier.experience, 1)
     rates: dict[Spot | int, float] = {}
     for spot, frames in world.near.spots(2 * errands.FAR).items():
         slots = wilds(tables)[spot]

@@ -112,6 +112,13 @@ class Menus:
         self._open(StartMenu.BAG, at.BAG_TASK)
         self.use_from_bag(item, lambda: slot, move_slot)
 
+    def use_key_item(self, item: int) -> None:
+        """Returns as the bag closes."""
+        self._open(StartMenu.BAG, at.BAG_TASK)
+        self.pick_item(item)
+        self.reach(at.BAG_LONG_MENU_TASK, Button.NONE)
+        self.pick_row(at.BAG_LONG_MENU_TASK, _USE)
+
     def give(self, item: int, slot: int) -> None:
         """Hands an item of the first pocket to a Pokémon that holds nothing."""
         self._open(StartMenu.BAG, at.BAG_TASK)

@@ -63,6 +63,8 @@ class Team:
         hits = HitWatch(controls.emulator, self.tables, self._review_hit)
         self._fighter = Fighter(self.menus, self._choose, hits.watch)
         self._tell = on_event
+        #: Asked before the policy, which chooses whenever this does not.
+        self.intent: Callable[[Situation], Choice | None] = lambda situation: None
 
     def handle(self) -> bool:
         """Plays on if a battle or one of the team's screens is up, and says whether one was."""
@@ -93,6 +95,9 @@ class Team:
 
     def brace(self, walker: Walker, goal: Goal) -> None:
         self._set_about(_Duty.ERRANDS, partial(routines.brace, goal=goal), walker)
+
+    def run_errand(self, walker: Walker, decision: Decision) -> None:
+        self._set_about(_Duty.ERRANDS, decision, walker)
 
     def pause(self, walker: Walker) -> None:
         """The player has been stopped on the way. No errand is begun in the middle of another."""
@@ -131,7 +136,7 @@ class Team:
         """No policy gets the chance to lose a rare Pokémon."""
         rarity = rarities.rarity_of(self.menus.emulator, situation.kind, self._keepsakes)
         if rarity is None:
-            return self._policy(situation)
+            return self.intent(situation) or self._policy(situation)
         if situation.must_switch:
             return self._tactics(situation)
         bag = self._keepsakes.spendable(situation.bag)

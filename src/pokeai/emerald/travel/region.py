@@ -12,7 +12,7 @@ from pokeai.emerald.cartridge.scripts import Facts
 from pokeai.emerald.cartridge.tables import FieldMove
 from pokeai.emerald.cartridge.tiles import OFFSETS, Direction, Tile, ahead
 from pokeai.emerald.travel.puzzles import Boulders, Room, Statues, room_of
-from pokeai.emerald.travel.terrain import ROCK, STEP, Terrain
+from pokeai.emerald.travel.terrain import ROCK, STEP, TREE, Terrain
 
 SURFING = 16  # a level of its own, beside the elevations
 _WARP, _FIELD_MOVE, _FLIGHT = 100, 300, 750
@@ -20,6 +20,7 @@ _FIRST_VISIT_FLAG, _SEEN_LEAGUE = 0x86F, 0x8B4
 # In the order of their flags, and of their sections of the region map.
 _TOWNS = (*range(Place.LITTLEROOT_TOWN, Place.ROUTE101), *range(Place.LITTLEROOT_TOWN))
 _LONGEST_CURRENT = 400
+_CLEARED_BY = {ROCK: FieldMove.ROCK_SMASH, TREE: FieldMove.CUT}
 
 
 class Act(enum.Enum):
@@ -27,7 +28,7 @@ class Act(enum.Enum):
     STEP = enum.auto()  # exactly this step
     LEAP = enum.auto()  # a step after which the game takes over: ledge, warp, current, shore
     PUSH = enum.auto()
-    SMASH = enum.auto()  # and then step where the rock was
+    SMASH = enum.auto()  # and then step where the rock or the tree was
     USE = enum.auto()  # A at water, a waterfall or a gym's door
     RIDE = enum.auto()
     DIVE = enum.auto()
@@ -222,7 +223,7 @@ class Region:
         if (person := terrain.standing.get(tile)) and tiles.levels_meet(
             person.elevation, elevation_of(level)
         ):
-            smashes = person.graphics == ROCK and FieldMove.ROCK_SMASH in self.abilities
+            smashes = _CLEARED_BY.get(person.graphics) in self.abilities
             return (cost + _FIELD_MOVE, Act.SMASH, way, end) if smashes else None
         if behaviour in tiles.WARPS and tile in terrain.warps:
             return self._warp(terrain, tile, way)

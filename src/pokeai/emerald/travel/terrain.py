@@ -20,7 +20,7 @@ WILD_BATTLE = 700  # meeting one and running away
 _TRAINER_BATTLE = 2400
 _SCENE = 40
 
-NURSE, ITEM_BALL, CLERK, ROCK, BOULDER = 58, 59, 83, 86, 87  # graphics
+NURSE, ITEM_BALL, TREE, CLERK, ROCK, BOULDER = 58, 59, 82, 83, 86, 87  # graphics
 ROAMING = frozenset({2, 3, 4, 5, 6, *range(0x19, 0x35)})  # movement types
 MIMICS = frozenset({*range(0x35, 0x39), *range(0x3B, 0x3F)})  # who step whenever the player does
 DOWN, UP, LEFT, RIGHT = Direction

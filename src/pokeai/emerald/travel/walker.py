@@ -97,6 +97,10 @@ class Walker:
                 return
         raise Stalled(f"met no wild Pokémon in {name_of(place)}")
 
+    def face(self, target: Target) -> bool:
+        """Stands as `target` says, and presses nothing. False if the game has taken over."""
+        return self._face(self._reach(target).facing or self.field.facing)
+
     def visit(
         self,
         target: Target,
@@ -129,24 +133,26 @@ class Walker:
         needed = [move for move in moves if not self._team.knows(move)]
         for move in needed[::-1]:
             rest = [other for other in needed if other != move]
-            if self._has_way(target, rest):
+            if self.destination(target, rest) is not None:
                 needed = rest
         return needed
 
-    def _has_way(self, target: Target, learnt: Collection[int]) -> bool:
-        planner = self._new_planner(learnt=learnt)
+    def destination(self, target: Target, learnt: Collection[int] = ()) -> int | None:
+        """The map where the route would end, if the team could use those field moves too."""
+        planner = self._new_planner(learnt=learnt) if learnt else self.planner
         if not (match := next(planner.matches(target), None)):
-            return False
+            return None
+        place = match[1][0].place
         if FieldMove.ROCK_SMASH in planner.region.abilities:
-            return True
+            return place
         # Boulders are worked out only on arrival, and a rock may stand where one has to go.
         rooms = (planner.region.rooms.get(end[0]) for _, _, end in planner.search.path(match[1]))
-        return not any(isinstance(room, Boulders) and room.is_mixed for room in rooms)
+        return None if any(isinstance(r, Boulders) and r.is_mixed for r in rooms) else place
 
     def _new_planner(self, frozen: bool = False, learnt: Collection[int] = ()) -> Planner:
         field = self.field
-        moves = [move for move in FieldMove if move in learnt or self._team.knows(move)]
-        region = Region(self.atlas, field, moves)
+        region = Region(self.atlas, field, [move for move in FieldMove if self._team.knows(move)])
+        region.abilities.update(map(FieldMove, learnt))
         here = region.add(Terrain.live(self.atlas, field, frozen))
         region.exits[here] = field.dynamic_warp
         level = SURFING if field.is_surfing else field.elevation
