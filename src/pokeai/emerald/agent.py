@@ -97,7 +97,7 @@ class Agent:
                 stalls[name] += 1
                 if stalls[name] == _MAX_STALLS:
                     raise self._give_up(name, str(error)) from error
-                self._back_out(stalls[name])
+                self.back_out(stalls[name])
 
     def _attempt(self, goal: Goal) -> None:
         self._tell("goal", goal.name)
@@ -133,7 +133,7 @@ class Agent:
                 self._tell("milestone", name)
         self._reached = set(reached)
 
-    def _back_out(self, attempt: int) -> None:
+    def back_out(self, attempt: int) -> None:
         """Closes any menu, and lets people move on: for longer each time."""
         for _ in range(10 * attempt):
             if not self.field.has_control:

@@ -79,6 +79,7 @@ PHONE_CALL_TASK = 0x081960E0  # ExecuteMatchCall
 CLOCK_CONFIRM_TASK = 0x08134E30  # Task_SetClock_HandleConfirmInput
 STARTER_TASK = 0x0813425C  # Task_HandleStarterChooseInput
 OPTIONS_TASK = 0x080BA86C  # Task_OptionMenuProcessInput
+FISHING_TASK = 0x0808C8C0  # Task_Fishing
 START_MENU_TASK = 0x0809FA34  # Task_ShowStartMenu
 START_MENU_INPUT = 0x0809FAC4  # HandleStartMenuInput
 WAIT_FOR_BUTTON = 0x0809AC98  # WaitForAorBPress
@@ -108,6 +109,7 @@ STORAGE_POINTER = 0x03005D94  # gPokemonStoragePtr
 MONEY_OFFSET = 0x490  # in save block 1, like the pockets' (offset, slots)
 POCKETS = ((0x560, 30), (0x650, 16), (0x690, 64), (0x790, 46), (0x5D8, 30))
 SAVED_PARTY_OFFSET = 0x238  # in save block 1
+TREND_SEED_OFFSET = 0x2E66  # in save block 1
 ENCRYPTION_KEY_OFFSET = 0xAC  # in save block 2
 
 CONFIRM_TASK = 0x08121FDC  # Task_CallYesOrNoCallback

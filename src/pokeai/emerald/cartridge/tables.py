@@ -19,8 +19,8 @@ _N_TYPES, _N_ABILITIES, _MOST_PP = 18, 78, 64
 _BY_LEVEL = (4, *range(8, 14))  # ways of evolving
 FIRST_TM, FIRST_HM, N_MACHINES = 289, 339, 58
 FIRST_SPECIAL_TYPE = 10  # Fire; the type of a move decides which stats it uses
-_LAND_ODDS = (20, 20, 10, 10, 10, 10, 5, 5, 4, 4, 1, 1)
-_WATER_ODDS = (60, 30, 5, 4, 1)
+LAND_ODDS = (20, 20, 10, 10, 10, 10, 5, 5, 4, 4, 1, 1)
+WATER_ODDS = (60, 30, 5, 4, 1)
 
 
 class FieldMove(enum.IntEnum):
@@ -195,7 +195,7 @@ class Tables:
             group, number, land, water = self._unpack("BBxxII", header)
             if group == 0xFF:
                 break
-            for in_water, info, odds in ((False, land, _LAND_ODDS), (True, water, _WATER_ODDS)):
+            for in_water, info, odds in ((False, land, LAND_ODDS), (True, water, WATER_ODDS)):
                 if not info:
                     continue
                 rate, slots = self._unpack("BxxxI", info)

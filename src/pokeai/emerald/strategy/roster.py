@@ -11,7 +11,7 @@ STORY_MOVES = frozenset(FieldMove) - {FieldMove.CUT, FieldMove.FLASH}
 #: An HM's move cannot be forgotten, so the carrier learns only those that it can fight with.
 FIGHTING_HMS = frozenset({FieldMove.SURF, FieldMove.STRENGTH})
 _EASY_CATCH_RATE = 120
-_MAIL = range(121, 133)  # the PC takes no Pokémon that holds any
+MAIL = range(121, 133)  # the PC takes no Pokémon that holds any
 
 
 def might(pokemon: Pokemon) -> int:
@@ -73,6 +73,6 @@ def most_spare(party: Sequence[Pokemon], keepsakes: Keepsakes = FREE_HAND) -> in
         others = {move for i, other in enumerate(party) if i != slot for move in other.moves}
         pokemon = party[slot]
         only_moves = STORY_MOVES.intersection(pokemon.moves) - others
-        return pokemon.item in _MAIL, len(only_moves), keepsakes.owns(pokemon), might(pokemon)
+        return pokemon.item in MAIL, len(only_moves), keepsakes.owns(pokemon), might(pokemon)
 
     return min((i for i in range(len(party)) if i != carrier), key=worth)
