@@ -14,6 +14,7 @@ from rctai.search.attempts import Attempt, figure_for, plan_attempt
 from rctai.search.brief import Brief
 from rctai.search.core import _beam
 from rctai.search.core._plan import Plan
+from rctai.search.core._site import Site
 from rctai.search.plans import estimator, quotas_of, warmed
 from rctai.search.refining import Schedule, refine, schedule_for
 from rctai.search.signoff import sign_off
@@ -47,7 +48,7 @@ class Found(NamedTuple):
 
 def design_coaster(brief: Brief, model: Model, seed: int, number: int) -> Design | None:
     """Coaster `number` of a batch, if the search finds one. It depends only on the arguments."""
-    designer = _Designer(brief, model, seed, number)
+    designer = Designer(brief, model, seed, number)
     found = designer.first_success(N_RUNGS)
     return designer.completed(found) if found else None
 
@@ -61,7 +62,7 @@ def further_takes(
     """
     for take in range(1, N_TAKES + 1):
         noisier = replace(brief, temperature=min(brief.temperature + (take - 1) / 4, 10))
-        designer = _Designer(noisier, model, seed, number, take)
+        designer = Designer(noisier, model, seed, number, take)
         found = None if has_failed else designer.first_success(N_RUNGS)
         if not found and (pioneer := _pioneer(brief, model, seed)):
             found = designer.following(pioneer)
@@ -72,20 +73,31 @@ def further_takes(
 @lru_cache(maxsize=1)
 def _pioneer(brief: Brief, model: Model, seed: int) -> Found | None:
     """The batch's first success, found again."""
-    searches = (_Designer(brief, model, seed, n).first_success(N_RUNGS) for n in range(N_PIONEERS))
+    searches = (Designer(brief, model, seed, n).first_success(N_RUNGS) for n in range(N_PIONEERS))
     return next(filter(None, searches), None)
 
 
-class _Designer:
+class Designer:
+    """On flat land. For other land, replace `attempt`, `site` and `signed_off`."""
+
     def __init__(self, brief: Brief, model: Model, seed: int, number: int, take: int = 0) -> None:
         self.brief, self.model, self.seed, self.number = brief, model, seed, number
         self.rng = Random(f"coaster {seed} {number}" + f" {take}" * bool(take))
         self.n_drafts = 0
 
+    def attempt(self, retreat: float) -> Attempt | None:
+        return plan_attempt(self.brief, self.seed, self.rng, retreat)
+
+    def site(self, attempt: Attempt) -> Site:
+        return site_of(attempt.layout, self.brief.coaster_type, tuple(self.brief.forbid))
+
+    def signed_off(self, attempt: Attempt, design: Design) -> Design | None:
+        return sign_off(design, self.brief, fewest_trains=attempt.n_trains)
+
     def first_success(self, n_rungs: int) -> Found | None:
         rung = 0
         while rung < n_rungs:
-            attempt = plan_attempt(self.brief, self.seed, self.rng, rung / n_rungs)
+            attempt = self.attempt(rung / n_rungs)
             width, before = self.brief.beam_width * (1 + min(rung, 6) // 3), self.n_drafts
             if attempt and (found := self._search(attempt, width, rung / n_rungs)):
                 return found
@@ -101,7 +113,10 @@ class _Designer:
         return next(filter(None, searches), None) or next(variations, None)
 
     def completed(self, found: Found) -> Design:
-        """A first success, bettered as far as the brief's effort allows, named and painted."""
+        return self.painted(self.bettered(found).design)
+
+    def bettered(self, found: Found) -> Found:
+        """A first success, improved as far as the brief's effort allows."""
         brief = self.brief
         if 2 * len(found.body) < found.attempt.limits.max_pieces:  # the beam may have been boxed in
             second = self.first_success(1)
@@ -110,9 +125,12 @@ class _Designer:
         if brief.effort:
             annealing = brief.effort * STYLES[brief.style].annealing
             found = self.annealed(self.best_of_many(found, brief.effort - annealing), annealing)
+        return found
+
+    def painted(self, design: Design) -> Design:
         track_colours, train_colours = livery.colours(self.rng)
         return replace(
-            found.design,
+            design,
             name=livery.name_of(self.seed, self.number),
             track_colours=[track_colours],
             train_colours=[train_colours],
@@ -123,7 +141,7 @@ class _Designer:
         n_tries, is_halved = 0, _is_halved(best.design)
         while is_halved and n_tries < N_TRIES_FOR_WHOLE:
             retreat, before = 0.6 * self.rng.random(), self.n_drafts
-            attempt = plan_attempt(self.brief, self.seed, self.rng, retreat)
+            attempt = self.attempt(retreat)
             if attempt and not attempt.limits.max_halvings:
                 found = self._search(attempt, 3 * self.brief.beam_width, retreat)
                 if found and found.excitement > best.excitement:
@@ -142,7 +160,7 @@ class _Designer:
         budget = self.n_drafts + seconds * DRAFTS_PER_SECOND
         while self.n_drafts < budget:
             retreat = best.retreat * self.rng.random()
-            attempt = plan_attempt(self.brief, self.seed, self.rng, retreat) or best.attempt
+            attempt = self.attempt(retreat) or best.attempt
             self.n_drafts += 10_000  # for the site and the proof
             attempt = attempt._replace(style=style, figure=figure_for(self.brief, self.rng))
             found = self._search(attempt, width, retreat)
@@ -213,7 +231,7 @@ class _Designer:
         n_block_brakes = attempt.n_trains - 1
         standing = [element.id for element in layout.brake_run() + layout.station()]
         return Plan(
-            site_of(layout, self.brief.coaster_type, tuple(self.brief.forbid)),
+            self.site(attempt),
             estimator(self.brief.rules, *self._setup(attempt)),
             self.model.network,
             attempt.limits,
@@ -233,7 +251,7 @@ class _Designer:
             cars=n_cars,
             lift_speed=lift_speed,
         )
-        signed = sign_off(design, self.brief, fewest_trains=attempt.n_trains)
+        signed = self.signed_off(attempt, design)
         if signed and all(prove(signed, *setup, 1) for setup in self._stand_ins(attempt)):
             return signed
         return None
@@ -273,10 +291,10 @@ def limits_that_halve(brief: Brief, model: Model) -> str:
     return _described(brief, asked).replace(" or ", " and ")
 
 
-def _designer_without(brief: Brief, model: Model, names: Iterable[str]) -> _Designer:
+def _designer_without(brief: Brief, model: Model, names: Iterable[str]) -> Designer:
     loose = Brief(brief.style)
     names = [*names, "effort", "beam_width", "temperature"]
-    return _Designer(replace(brief, **{name: getattr(loose, name) for name in names}), model, 0, 0)
+    return Designer(replace(brief, **{name: getattr(loose, name) for name in names}), model, 0, 0)
 
 
 def _described(brief: Brief, names: list[str]) -> str:

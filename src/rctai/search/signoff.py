@@ -10,6 +10,7 @@ from rctai.rides import RIDE_TYPES, rules_of
 from rctai.search.brief import Brief
 from rctai.simulation import METRES_PER_STEP, prove, simulator, with_true_stats
 from rctai.simulation._hazards import findings
+from rctai.track._land import Land
 from rctai.track.stations import has_block_sections, setup_of
 from rctai.track.track import Track
 
@@ -39,9 +40,11 @@ class Review(NamedTuple):
         return not self.broken and self.hazards in tolerated
 
 
-def sign_off(design: Design, brief: Brief, *, fewest_trains: int) -> Design | None:
+def sign_off(
+    design: Design, brief: Brief, *, fewest_trains: int, land: Land | None = None
+) -> Design | None:
     """A new design with as many trains as are safe; None if it is unsafe or off the brief."""
-    track = Track.from_design(design)
+    track = Track(design.elements, RIDE_TYPES[design.ride_type], land)
     proof = prove(track, *setup_of(design, track), fewest_trains)
     if not (proof and proof.highest):
         return None
@@ -50,12 +53,14 @@ def sign_off(design: Design, brief: Brief, *, fewest_trains: int) -> Design | No
     return None if broken else design
 
 
-def review(design: Design, brief: Brief, *, may_be_wild: bool = False) -> Review:
+def review(
+    design: Design, brief: Brief, *, may_be_wild: bool = False, land: Land | None = None
+) -> Review:
     """Judges somebody's circuit with its trains and mode as they are.
 
     If it `may_be_wild`, intensity may pass 10, unless the brief or its style has a cap of its own.
     """
-    track = Track.from_design(design)
+    track = Track(design.elements, RIDE_TYPES[design.ride_type], land)
     found, design = _findings(design, track), with_true_stats(design, track)
     intensity, nausea = (found["highest"][name] / 100 for name in ("intensity", "nausea"))
     if may_be_wild and not brief.caps_intensity:

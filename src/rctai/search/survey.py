@@ -31,6 +31,7 @@ class Survey(NamedTuple):
     has_block: bool
     platform: int  # tiles
     door_side: int  # +1 or -1, in y
+    land: Land | None = None  # if it is not a flat field
 
     def brake_run(self) -> list[Element]:
         return brake_run(self.n_brakes, self.has_block)
