@@ -13,8 +13,14 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--until",
     metavar="MILESTONE",
-    help="starter, pokedex, a badge such as stone-badge, hall-of-fame, or next."
-    "  [default: next with a save or a state, else the end]",
+    help="starter, pokedex, a badge such as stone-badge, hall-of-fame, or next; if blind,"
+    " also a town such as rustboro-city."
+    "  [default: next with a save or a state, else the end; if blind, oldale-town]",
+)
+@click.option(
+    "--hours",
+    type=float,
+    help="Explore blind until the run has lasted so many hours of game time, in place of --until.",
 )
 @click.option("--seed", type=click.IntRange(0), help="One seed repeats its run.  [default: 0]")
 @click.option(
@@ -26,7 +32,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--explore",
     type=click.Choice(["maps", "blind"], case_sensitive=False),
-    help="Read the game's maps, or find the way to Oldale Town by trying tiles.  [default: maps]",
+    help="Read the game's maps, or find the way by trying tiles.  [default: maps]",
 )
 @click.option(
     "--run-dir",

@@ -1,239 +1,215 @@
 """Exploring a world blind: by trying to walk, and seeing where that leaves you.
 
-The explorer remembers the tiles that it has stood on, and what came of each move that was not a
-plain step: an obstacle, or a warp (which covers doors, ledges and being led away). It goes
-
-1. to the nearest move that it has never tried; failing that,
-2. to the nearest move that set off talk, if the world has changed or time has passed; failing that,
-3. to the tile visited least recently, where it tries all four moves again.
-
-Merely passing over a known tile is not a visit. So the third rule comes round to every move within
-reach, again and again, and an obstacle that has gone cannot hide a tile for ever.
+The explorer goes to the nearest move that it has never tried, or else to the place seen least
+recently, where it tries every move again. So nothing within reach stays hidden. All else, here
+and in `frontier`, only saves time: docs/blind.md describes it.
 """
 
-import heapq
-import itertools
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
-from typing import NamedTuple, Protocol
+from collections.abc import Callable
+from dataclasses import dataclass
 
-import numpy as np
+from pokeai.explorer.body import Aim, Body, Overtaken, Party
+from pokeai.explorer.chart import Chart, Move, Spot
+from pokeai.explorer.frontier import Frontier
+from pokeai.explorer.memory import Loss, Memory, Talker
 
-from pokeai.pathfinding.grid import Grid, Side, Tile
+__all__ = ["Aim", "Body", "Chart", "Explorer", "Memory", "Overtaken", "Party", "Spot"]
 
-OFFSETS = {Side.DOWN: (0, 1), Side.UP: (0, -1), Side.LEFT: (-1, 0), Side.RIGHT: (1, 0)}
-_SIDES = {offset: side for side, offset in OFFSETS.items()}
-_PATIENCE = 4  # moves
-
-
-class Spot(NamedTuple):
-    place: int
-    x: int
-    y: int
-
-    @property
-    def tile(self) -> Tile:
-        return self.x, self.y
-
-    def ahead(self, side: Side) -> "Spot":
-        dx, dy = OFFSETS[side]
-        return Spot(self.place, self.x + dx, self.y + dy)
+_HURT, _FIT = 0.5, 0.9  # the health at which to seek a healer: as a rule, and before a rematch
+_LEVELS_PER_LOSS = 2
+_LONGEST_TRAINING = 4000  # moves
+_WAIT_FOR_HEALER = 100  # moves, when none is within reach
 
 
-Move = tuple[Spot, Side]
+@dataclass
+class _Bystanders:
+    """The party of a body that never fights."""
 
-
-class Body(Protocol):
-    """All that the explorer has of a world. Both acts return once it is free to walk again,
-    with whatever was said meanwhile, or "" if nothing was."""
-
-    @property
-    def spot(self) -> Spot:
-        """Neither coordinate is negative."""
-
-    def walk(self, side: Side) -> str: ...
-
-    def press_a(self) -> str: ...
-
-
-class Chart:
-    """What has been learnt, and routes over it."""
-
-    def __init__(self) -> None:
-        #: For each place, the tiles stood on, and when each was last visited.
-        self.visits: dict[int, dict[Tile, int]] = defaultdict(dict)
-        #: For each place, where a move leads if not to the next tile. An obstacle leads nowhere.
-        self.surprises: dict[int, dict[Move, Spot]] = defaultdict(dict)
-        self._grids: dict[int, Grid] = {}
-        self._clock = itertools.count()
-
-    def is_walkable(self, spot: Spot) -> bool:
-        return spot.tile in self.visits[spot.place]
-
-    def visit(self, spot: Spot) -> None:
-        if not self.is_walkable(spot):
-            self._grids.pop(spot.place, None)
-        self.visits[spot.place][spot.tile] = next(self._clock)
-
-    def learn(self, move: Move, end: Spot) -> None:
-        start, side = move
-        if end == start.ahead(side):
-            self.forget(move)
-        else:
-            self.surprises[start.place][move] = end
-            self._grids.pop(start.place, None)
-
-    def forget(self, move: Move) -> None:
-        if self.surprises[move[0].place].pop(move, None):
-            self._grids.pop(move[0].place, None)
-
-    def end_of(self, move: Move) -> Spot:
-        start, side = move
-        return self.surprises[start.place].get(move) or start.ahead(side)
-
-    def route(self, start: Spot, goals: Collection[Spot]) -> list[Side] | None:
-        """The fewest moves to any of the goals: Dijkstra over warps, with A* between them."""
-        order = itertools.count()
-        queue: list[tuple[int, int, Spot, list[Side]]] = [(0, next(order), start, [])]
-        done = set()
-        while queue:
-            _, _, spot, sides = heapq.heappop(queue)
-            if spot in goals:
-                return sides
-            if spot not in done:
-                done.add(spot)
-                for end, leg in self._legs(spot, goals):
-                    heapq.heappush(queue, (len(sides) + len(leg), next(order), end, sides + leg))
-        return None
-
-    def _legs(self, start: Spot, goals: Collection[Spot]) -> Iterator[tuple[Spot, list[Side]]]:
-        grid = self._grid(start.place)
-        if path := grid.nearest(start.tile, (g.tile for g in goals if g.place == start.place)):
-            yield Spot(start.place, *path[-1]), _sides(path)
-        for (door, side), end in self.surprises[start.place].items():
-            if end != door and (path := grid.path(start.tile, door.tile)):
-                yield end, [*_sides(path), side]
-
-    def _grid(self, place: int) -> Grid:
-        if place not in self._grids:
-            xs, ys = np.array(list(self.visits[place])).T
-            walkable = np.zeros((ys.max() + 1, xs.max() + 1), bool)
-            walkable[ys, xs] = True
-            closed = np.zeros(walkable.shape, np.uint8)
-            for spot, side in self.surprises[place]:
-                closed[spot.y, spot.x] |= side.value
-            self._grids[place] = Grid(walkable, exits=closed ^ sum(Side))
-        return self._grids[place]
-
-
-def _sides(path: list[Tile]) -> list[Side]:
-    return [_SIDES[b[0] - a[0], b[1] - a[1]] for a, b in itertools.pairwise(path)]
+    aim: Aim = Aim.EXPLORE
+    health: float = 1.0
+    level: int = 0
+    n_losses: int = 0
+    n_wild_battles: int = 0
 
 
 class Explorer:
-    def __init__(self, body: Body) -> None:
-        self.body = body
-        self.chart = Chart()
-        self.n_moves = 0
-        self._untried: dict[Spot, set[Side]] = {}
-        self._heard: set[str] = set()  # the world has changed whenever something new is said
-        self._talkers: dict[Move, int] = {}  # how much had been heard before the last try
-        self._blocked: dict[Move, Spot] = {}  # where the move led before someone got in the way
-        self._failures: dict[Move, tuple[int, int]] = {}  # how many in a row; when the last was
+    """With a `party` it also heals and trains. With a `memory` it goes on from where that was."""
+
+    def __init__(
+        self, body: Body, party: Party | None = None, memory: Memory | None = None
+    ) -> None:
+        self.body, self.party = body, party or _Bystanders()
+        self.memory = memory or Memory()
+        self.chart = self.memory.chart
+        self._frontier = Frontier(self.memory)
+        self._aim = Aim.EXPLORE  # when neither healing nor training
+        self._last: Move | None = None
+        self._heal_from = 0
+        self._n_losses, self._n_wild_battles = self.party.n_losses, self.party.n_wild_battles
+
+    @property
+    def n_moves(self) -> int:
+        return self.memory.n_moves
 
     def explore(self, until: Callable[[], bool]) -> None:
         """Asks `until` before every move."""
-        self._arrive()
+        self._frontier.arrive(self.body.spot)
         while not until():
-            self._forget_passers_by()
-            for side in self._plan():
-                if not self._try(side) or until():
+            for move in self._plan():
+                if not self._try(move) or until():
                     break
 
-    def _plan(self) -> list[Side]:
+    # Deciding
+
+    def _plan(self) -> list[Move]:
         here = self.body.spot
-        if (sides := self._route_to_try(here, self._untried)) is not None:
-            return sides
+        for aim, plan in ((Aim.HEAL, self._way_to_healer), (Aim.TRAIN, self._way_to_wilds)):
+            if moves := plan(here):
+                self.party.aim = aim
+                return moves
+        while not (moves := self._frontier.plan(here, self._last)):
+            self._aim = Aim.RETRACE
+            self._frontier.renew(here)
+        self.party.aim = self._aim
+        return moves
 
-        worth_retrying: dict[Spot, set[Side]] = defaultdict(set)
-        for (spot, side), n_heard in self._talkers.items():
-            if n_heard < len(self._heard) or self._is_due((spot, side)):
-                worth_retrying[spot].add(side)
-        if (sides := self._route_to_try(here, worth_retrying)) is not None:
-            return sides
-
-        _, place, tile = min(
-            (time, place, tile)
-            for place, tiles in self.chart.visits.items()
-            for tile, time in tiles.items()
-        )
-        stalest = Spot(place, *tile)
-        self.chart.visit(stalest)  # even if it is out of reach, so that the others get their turn
-        if self.chart.route(here, {stalest}) is not None:
-            self._untried[stalest] = set(Side)
-        return []
-
-    def _route_to_try(self, here: Spot, moves: dict[Spot, set[Side]]) -> list[Side] | None:
-        sides = self.chart.route(here, moves) if moves else None
-        if sides is None:
+    def _way_to_healer(self, here: Spot) -> list[Move] | None:
+        memory, party = self.memory, self.party
+        has_trained = party.aim is Aim.TRAIN and not self._must_train
+        is_due = party.health < (_FIT if has_trained or party.aim is Aim.HEAL else _HURT)
+        if not is_due or memory.n_moves < self._heal_from:
             return None
-        for side in sides:
-            here = self.chart.end_of((here, side))
-        return [*sides, min(moves[here])]
+        healers = memory.healers
+        moves = self.chart.moves_to(here, healers.__contains__) if healers else None
+        if moves is None:
+            self._heal_from = memory.n_moves + _WAIT_FOR_HEALER
+            return None
+        spot = self.chart.end_of(moves[-1]) if moves else here
+        memory.asked.discard(spot.ahead(healers[spot]))
+        return [*moves, (spot, healers[spot])]
 
-    def _try(self, side: Side) -> bool:
-        """Makes one move, and says whether it went as the chart foretold."""
-        start = self.body.spot
-        move = start, side
-        expected = self.chart.end_of(move)
-        said = self.body.walk(side)
-        is_obstacle = not said and self.body.spot == start
-        if is_obstacle:
-            said = self.body.press_a()
-        # Being led away after a talk does not make the obstacle a door.
-        end = start if is_obstacle else self.body.spot
-        self.n_moves += 1
+    @property
+    def _must_train(self) -> bool:
+        memory = self.memory
+        return (
+            memory.n_moves < memory.train_until
+            and self.party.level < memory.losses[-1].level + _LEVELS_PER_LOSS
+        )
 
+    def _way_to_wilds(self, here: Spot) -> list[Move] | None:
+        """To and fro between the tiles where wild Pokémon have been met."""
+        if not self._must_train:
+            return None
+        wilds = self.chart.wilds
+        moves = self.chart.moves_to(here, lambda spot: spot != here and spot in wilds)
+        if not moves and here in wilds:  # the only one: off it, and back
+            moves = self.chart.moves_to(here, here.__ne__)
+        if not moves:
+            self.memory.train_until = 0
+        return moves
+
+    # Acting, and learning from it
+
+    def _try(self, move: Move) -> bool:
+        """Makes one move, and says whether the plan that it is part of still holds."""
+        body, (start, side) = self.body, move
+        expected, health = self.chart.end_of(move), self.party.health
+        self.memory.n_moves += 1
+        try:
+            said = body.walk(side)
+        except Overtaken as overtaken:
+            self._amend(start, overtaken.said)
+            return False
+        self._frontier.tick_off(move)
+        if not self._has_lost(move):
+            if said or body.spot != start:
+                self._note_walk(move, said)
+            else:
+                self._note_bump(move, expected)
+        self._last = move
+        self._frontier.arrive(body.spot)
+        return body.spot == expected and self.party.health == health
+
+    def _amend(self, stepped_on: Spot, said: str) -> None:
+        if self._last and not self._has_lost(self._last):
+            self._note_walk(self._last, said)
+            if self.body.spot != stepped_on:  # what lies beyond must wait until it can stay there
+                self.memory.frontier.discard(stepped_on)
+        self._frontier.arrive(self.body.spot)
+
+    def _has_lost(self, move: Move) -> bool:
+        """A lost fight teaches nothing of the way: the move is for a stronger party to retry."""
+        memory, party = self.memory, self.party
+        if party.n_losses == self._n_losses:
+            return False
+        self._n_losses, self._n_wild_battles = party.n_losses, party.n_wild_battles
+        memory.losses.append(Loss(move[0].ahead(move[1]), party.level))
+        memory.train_until = memory.n_moves + _LONGEST_TRAINING
+        self._frontier.add(move)
+        return True
+
+    def _note_walk(self, move: Move, said: str) -> None:
+        memory, end = self.memory, self.body.spot
+        ahead = move[0].ahead(move[1])
         self.chart.learn(move, end)
-        self._tick_off(start, side)
-        self._talkers.pop(move, None)
+        for notes in (memory.blocked, memory.n_blocks, memory.gates):
+            notes.pop(move, None)
+        if self.party.n_wild_battles != self._n_wild_battles:
+            self._n_wild_battles = self.party.n_wild_battles
+            self.chart.mark_wild(end)
+        if end == ahead and (talker := memory.talkers.pop(ahead, None)):
+            memory.asked.discard(ahead)
+            if move == talker.move == self._last and not talker.n_repeats:
+                memory.news_at = memory.n_moves  # spoken to, and gone
         if said:
-            if end != start.ahead(side):
-                self._talkers[move] = len(self._heard)
-            self._heard.add(said)
-        if not is_obstacle:
-            self._blocked.pop(move, None)
-        elif expected != start and self.chart.is_walkable(expected):
-            self._blocked[move] = expected
-        n_failures, _ = self._failures.pop(move, (0, 0))
-        if is_obstacle or move in self._talkers:
-            self._failures[move] = n_failures + 1, self.n_moves
-        self._arrive()
-        return self.body.spot == expected
+            if end != ahead:
+                memory.gates[move] = len(memory.heard) + (said not in memory.heard)
+            if said not in memory.heard:
+                memory.heard.add(said)
+                memory.news_at = memory.n_moves
+        if self._aim is Aim.RETRACE and not self.chart.is_walkable(end):
+            self._aim = Aim.EXPLORE
 
-    def _arrive(self) -> None:
-        spot = self.body.spot
-        if not self.chart.is_walkable(spot):
-            self.chart.visit(spot)
-            for side in Side:
-                neighbour, back = spot.ahead(side), _SIDES[-OFFSETS[side][0], -OFFSETS[side][1]]
-                if not self.chart.is_walkable(neighbour):
-                    self._untried.setdefault(spot, set()).add(side)
-                    continue
-                self._tick_off(neighbour, back)
-                if self.chart.end_of((neighbour, back)) == neighbour:
-                    self.chart.forget((neighbour, back))  # that obstacle was a person
+    def _note_bump(self, move: Move, expected: Spot) -> None:
+        memory, chart, (start, side) = self.memory, self.chart, move
+        ahead, health = start.ahead(side), self.party.health
+        is_ride = expected.place != start.place
+        said = self.body.press_a() if is_ride or ahead not in memory.asked else ""
+        if self._has_lost(move):
+            return
+        end = self.body.spot
+        if end.place != start.place:  # a ferry, say. Being led about a room makes no door.
+            if end.place not in memory.swept_at:
+                self._aim = Aim.STAY
+            chart.learn(move, end)
+        else:
+            chart.learn(move, start)
+            if expected != start and chart.is_walkable(expected):
+                self._frontier.block(move, expected)
+            elif expected != start:  # only the first time, so that a sweep tries every side
+                self._frontier.note_obstacle(ahead)
+        if said:
+            self._note_talk(move, said, has_healed=health < self.party.health == 1)
+        elif self.party.aim is Aim.HEAL and memory.healers.get(start) == side:
+            del memory.talkers[ahead]
 
-    def _tick_off(self, spot: Spot, side: Side) -> None:
-        self._untried.get(spot, set()).discard(side)
-        if not self._untried.get(spot, True):
-            del self._untried[spot]
-
-    def _forget_passers_by(self) -> None:
-        for move in list(filter(self._is_due, self._blocked)):
-            self.chart.learn(move, self._blocked.pop(move))
-
-    def _is_due(self, move: Move) -> bool:
-        """The wait doubles, so that one stubborn person cannot take up all the time."""
-        n_failures, last = self._failures.get(move, (0, 0))
-        return self.n_moves - last > _PATIENCE << n_failures
+    def _note_talk(self, move: Move, said: str, has_healed: bool) -> None:
+        memory, ahead = self.memory, move[0].ahead(move[1])
+        before = memory.talkers.get(ahead)
+        n_repeats = before.n_repeats + 1 if before and before.words == said else 0
+        memory.talkers[ahead] = Talker(move, said, n_repeats)
+        memory.asked.add(ahead)
+        if has_healed:
+            memory.healing_words.add(said)
+        elif self.party.health < 1:
+            memory.healing_words.discard(said)
+        if said not in memory.heard:
+            memory.heard.add(said)
+            if self.body.spot != move[0]:
+                memory.news_at = memory.n_moves
+        if self.body.spot == move[0] and not n_repeats:
+            self._frontier.add(move)  # they may have left, or been picked up
+        if self._frontier.is_in_a_gap(move) and n_repeats < 2:
+            memory.gates[move] = len(memory.heard)
+        else:
+            memory.gates.pop(move, None)

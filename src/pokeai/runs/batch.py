@@ -59,6 +59,8 @@ def _plan_resuming(
     fresh = options
     if begun := folders.begun_seeds(parent):
         fresh = _options_of(begun[0]) | options
+        if "hours" in options:
+            fresh["until"] = options.get("until")
     finished = [
         (folder / record.SUMMARY).exists() and Run.load(folder).status == "finished"
         for folder in run_dirs

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from pokeai.console import saves
 from pokeai.console.emulator import Emulator
-from pokeai.emerald import blind, story
+from pokeai.emerald import story
 from pokeai.emerald.agent import Agent, Stuck
 from pokeai.emerald.cartridge.rom import is_randomised, read_rom, sha1_of
 from pokeai.emerald.game import Game
@@ -22,8 +22,10 @@ from pokeai.emerald.state.field import Field
 from pokeai.emerald.strategy import starters
 from pokeai.emerald.strategy.keepsakes import FREE_HAND, read_keepsakes
 from pokeai.errors import RunError
+from pokeai.explorer import Memory
 from pokeai.files import StrPath, replace_file
-from pokeai.runs import folders, record
+from pokeai.runs import blind, folders, record
+from pokeai.runs.blind_report import GrowingMap
 from pokeai.runs.changes import Inventory
 from pokeai.runs.record import Journal, Run, Start
 from pokeai.runs.recorder import Recorder
@@ -44,7 +46,7 @@ class Player(Protocol):
 # For each way to explore: who plays, and the milestones that they know, in order.
 _PLAYERS: dict[str, tuple[Callable[..., Player], tuple[str, ...]]] = {
     "maps": (Agent, tuple(story.MILESTONES)),
-    "blind": (blind.BlindAgent, tuple(blind.MILESTONES)),
+    "blind": (blind.BlindRun, blind.MILESTONES),
 }
 
 
@@ -52,6 +54,7 @@ def play(
     rom: StrPath | None = None,
     *,
     until: str | None = None,
+    hours: float | None = None,
     seed: int | None = None,
     starter: str | None = None,
     explore: str | None = None,
@@ -73,9 +76,14 @@ def play(
     "maps", and the last milestone, or the "next" from a state or a save. What these came with stays
     the player's, unless `free_hand` is given.
     A resumed run keeps its own settings, though `until` may change and a free hand be given.
+    A blind run may be given `hours` of game time, in all, in place of `until`.
     Ctrl-C saves the run before it propagates.
     """
     cartridge = read_rom(rom)
+    if hours is not None:
+        if until is not None:
+            raise RunError("give a milestone or a number of hours, not both")
+        until = blind.after_hours(hours)
     settings = {"until": until, "seed": seed, "starter": starter, "explore": explore}
     given = {name: value for name, value in settings.items() if value is not None}
     start = _read_start(state, save)
@@ -91,6 +99,8 @@ def play(
             raise RunError(f"{run.folder} has finished: use `pokeai replay` to watch or record it")
         return run
     run.free_hand |= bool(free_hand)
+    if run.explore == "blind":
+        journal.memory = journal.memory or Memory()
     keepsakes, owned = FREE_HAND, None
     if journal.start:
         origin = cartridge, journal.start.battery, journal.start.state
@@ -116,7 +126,8 @@ def play(
             run.resumed_at.append(run.frames)
         else:
             start.keep(run.folder)  # for the replay
-        screens.follow(emulator)
+        growing = journal.memory and GrowingMap(journal.memory.chart, journal.trail)
+        screens.follow(emulator, growing.follow(emulator) if growing else None)
         # The game rolls its dice on every frame, so a wait gives each seed its own.
         if state and not resume:
             emulator.step(frames=run.seed % _LONGEST_WAIT)
@@ -132,7 +143,8 @@ def _conduct(
     run, last_save = journal.run, emulator.battery()
     (run.folder / record.REPORT).unlink(missing_ok=True)  # its presence says that all is written
     recorder.checkpoint()
-    player = None
+    if journal.memory:
+        player_options["memory"] = journal.memory
     try:
         player = _PLAYERS[run.explore][0](
             emulator,
@@ -164,8 +176,7 @@ def _conduct(
         replace_file(run.folder / "final.state", saves.pack_state(emulator.get_state()))
         if run.final_save:
             replace_file(run.folder / run.final_save, emulator.battery())
-        chart = player.explorer.chart if isinstance(player, blind.BlindAgent) else None
-        write_report(journal, rom, chart)
+        write_report(journal, rom)
 
 
 def _read_start(state: StrPath | None, save: StrPath | None) -> Start:
@@ -222,8 +233,12 @@ def _check_settings(run: Run, now: Start, rom: bytes) -> None:
     run.explore = choose("explore", run.explore, tuple(_PLAYERS))
     run.starter = choose("starter", run.starter, starters.choices(rom))
     milestones = _PLAYERS[run.explore][1]
-    if run.explore == "blind":  # its milestones are places, in no order that a save could show
-        run.until = choose("until", run.until or milestones[-1], milestones)
+    if hours := blind.hours_in(str(run.until)):
+        if run.explore != "blind":
+            raise RunError("only a blind run plays by the hour: add --explore blind")
+        run.until = blind.after_hours(hours)
+    elif run.explore == "blind":
+        run.until = choose("until", run.until or blind.DEFAULT_MILESTONE, (*milestones, NEXT))
     else:
         default = NEXT if now else milestones[-1]
         run.until = choose("until", run.until or default, (*milestones, NEXT))

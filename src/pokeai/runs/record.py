@@ -23,6 +23,7 @@ from pokeai.console import saves
 from pokeai.console.emulator import FRAMES_PER_SECOND, Emulator
 from pokeai.emerald.cartridge.rom import SHA1, is_randomised, sha1_of
 from pokeai.errors import PokeaiError, RunError
+from pokeai.explorer import Memory
 from pokeai.files import StrPath, read_start, replace_file
 from pokeai.pathfinding.grid import Tile
 from pokeai.runs.changes import Change
@@ -30,6 +31,7 @@ from pokeai.runs.changes import Change
 FORMAT = 2  # it only adds to format 1, whose folders take the defaults
 SUMMARY, BUTTONS, CHECKPOINT = "summary.json", "buttons.gz", "checkpoint.zip"
 START_STATE, START_BATTERY, REPORT = "start.state", "start.sav", "report.html"
+_CHART = "chart.json"
 _LARGEST_PART = 256 << 20  # 600 hours of buttons
 
 #: For each map, the tiles stood on, and the frame on which each first was.
@@ -163,6 +165,7 @@ class Journal:
     events: list[Event] = field(default_factory=list)
     trail: Trail = field(default_factory=dict)
     start: Start = Start()  # it says what is the player's, even if the folder's copies are gone
+    memory: Memory | None = None  # the blind explorer's
 
 
 def write_checkpoint(journal: Journal, emulator: Emulator) -> None:
@@ -183,6 +186,8 @@ def write_checkpoint(journal: Journal, emulator: Emulator) -> None:
         archive.writestr("battery", emulator.battery())
         archive.writestr(START_STATE, journal.start.state or b"")
         archive.writestr(START_BATTERY, journal.start.battery or b"")
+        if journal.memory:
+            archive.writestr(_CHART, journal.memory.to_json())
     buttons = np.array(emulator.log, "<u2").tobytes()
     replace_file(run.folder / BUTTONS, gzip.compress(buttons, compresslevel=1, mtime=0))
     replace_file(run.folder / CHECKPOINT, packed.getvalue())
@@ -200,6 +205,8 @@ def read_checkpoint(folder: Path) -> tuple[Journal, bytes, bytes]:
         journal.events = [Event(*event) for event in values["events"]]
         for place, x, y, frame in values["trail"]:
             journal.trail.setdefault(place, {})[x, y] = frame
+        if _CHART in archive.namelist():
+            journal.memory = Memory.from_json(archive.open(_CHART).read(_LARGEST_PART))
         if START_STATE in archive.namelist():
             parts = (archive.open(n).read(_LARGEST_PART) for n in (START_STATE, START_BATTERY))
             journal.start = Start(*(part or None for part in parts))

@@ -15,7 +15,7 @@ from pokeai.pictures import save_picture
 from pokeai.runs.changes import Inventory
 from pokeai.runs.record import Event, Journal, Milestone, game_time, write_checkpoint
 
-CHECKPOINT_FRAMES = 18_000  # five minutes of game time, which take about five CPU seconds
+CHECKPOINT_FRAMES = 17_900  # five minutes of game time, which take about five CPU seconds
 _FRAMES_PER_TILE = 8  # at a run
 _FRAMES_A_SAMPLE = 16
 _PROGRESS_FRAMES = 600

@@ -9,7 +9,8 @@ from pokeai.console.emulator import Emulator
 from pokeai.emerald.cartridge.rom import read_rom
 from pokeai.errors import RunError
 from pokeai.files import StrPath
-from pokeai.runs.record import Run, Start
+from pokeai.runs.blind_report import GrowingMap
+from pokeai.runs.record import CHECKPOINT, Run, Start, read_checkpoint
 from pokeai.runs.screens import Screens
 
 
@@ -28,6 +29,10 @@ def replay(
     run.check_rom(cartridge)
     start = Start.load(run_dir)
     state, battery = start.state, start.battery
+    growing = None
+    if (watch or video) and run.explore == "blind" and (run.folder / CHECKPOINT).exists():
+        journal = read_checkpoint(run.folder)[0]
+        growing = journal.memory and GrowingMap(journal.memory.chart, journal.trail)
     with (
         Screens(watch, video, speed) as screens,
         tqdm(total=run.frames, unit="frame", unit_scale=True, disable=not progress or None) as bar,
@@ -36,7 +41,7 @@ def replay(
         # So wherever the run went on in a new emulator, the replay does too.
         for first, last in itertools.pairwise([0, *run.resumed_at, run.frames]):
             with Emulator(cartridge, battery, screens.period, state) as emulator:
-                screens.follow(emulator)
+                screens.follow(emulator, growing.follow(emulator, first) if growing else None)
                 emulator.every(1000, lambda: bar.update(1000))
                 for held in buttons[first:last]:
                     emulator.step(held)

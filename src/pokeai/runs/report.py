@@ -11,18 +11,19 @@ from pokeai.emerald.cartridge import tiles
 from pokeai.emerald.cartridge.maps import Atlas, GameMap
 from pokeai.emerald.cartridge.places import Place, name_of
 from pokeai.emerald.cartridge.tiles import Direction
-from pokeai.explorer import Chart
 from pokeai.files import replace_file
 from pokeai.pathfinding.grid import Tile
 from pokeai.pictures import Terrain, charted_terrain, draw_map, save_picture
+from pokeai.runs import blind_report
 from pokeai.runs.record import REPORT, Event, Journal, game_time
 
 _ROUTE_WIDTH = 1600  # pixels, at most
 _TABLES = {"battle": "Battles", "hit": "Hits", "surprise": "Hits"}  # the rest are the timeline
 
 
-def write_report(journal: Journal, rom: bytes, chart: Chart | None = None) -> None:
-    """With a chart, the maps show what the blind explorer learnt rather than what is there."""
+def write_report(journal: Journal, rom: bytes) -> None:
+    """A blind run's maps show what it learnt rather than what is there."""
+    chart = journal.memory.chart if journal.memory else None
     run, atlas, known = journal.run, Atlas(rom), set(Place)
     trails = {
         place: {tile: frame / run.frames for tile, frame in trail.items()}
@@ -37,9 +38,12 @@ def write_report(journal: Journal, rom: bytes, chart: Chart | None = None) -> No
             picture = draw_map(_terrain(atlas[place]), trail)
         maps[name_of(place)] = f"maps/{Place(place).name.lower()}.png"
         save_picture(picture, run.folder / maps[name_of(place)])
-    region, route = _stitch(atlas, trails)
-    zoom = min(8, _ROUTE_WIDTH // region.shape[1])
-    save_picture(draw_map(region, route, zoom), run.folder / "route.png")
+    if chart:
+        save_picture(blind_report.draw_chart(chart), run.folder / "route.png")
+    else:
+        region, route = _stitch(atlas, trails)
+        zoom = min(8, _ROUTE_WIDTH // region.shape[1])
+        save_picture(draw_map(region, route, zoom), run.folder / "route.png")
 
     tables: dict[str, list[Event]] = {"Timeline": [], "Battles": [], "Hits": []}
     for event in journal.events:
@@ -54,6 +58,7 @@ def write_report(journal: Journal, rom: bytes, chart: Chart | None = None) -> No
     page = jinja2.Template(template, autoescape=True, trim_blocks=True).render(
         run=run,
         from_save=bool(journal.start),
+        exploring=blind_report.section(journal),
         maps=maps,
         tables=tables,
         embed=embed,

@@ -20,6 +20,7 @@ _HEADLESS_PERIOD = 16  # frames per picture when only screenshots are wanted
 _ZOOM = 3
 
 _Show = Callable[[NDArray[np.uint8]], object]
+_Panel = Callable[[], NDArray[np.uint8]]
 
 
 @dataclass
@@ -53,9 +54,16 @@ class Screens:
             return _HEADLESS_PERIOD
         return max(1, round(self.speed * FRAMES_PER_SECOND / _PICTURES_PER_SECOND))
 
-    def follow(self, emulator: Emulator) -> None:
+    def follow(self, emulator: Emulator, beside: _Panel | None = None) -> None:
+        """`beside` draws a second picture of the screen's size, to go on its right."""
+
+        def show_all() -> None:
+            picture = np.hstack([emulator.screen(), beside()]) if beside else emulator.screen()
+            for show in self._shows:
+                show(picture)
+
         if self._shows:
-            emulator.every(self.period, lambda: [show(emulator.screen()) for show in self._shows])
+            emulator.every(self.period, show_all)
 
 
 @contextmanager
@@ -76,6 +84,9 @@ def _window(rate: float) -> Iterator[_Show]:
         nonlocal due
         if not viewer.isopen:
             raise KeyboardInterrupt  # closing the window stops the run as Ctrl-C does
+        if (width := picture.shape[1] * _ZOOM) > viewer.maxwidth:
+            viewer.maxwidth = width
+            viewer.window.set_size(width, len(picture) * _ZOOM)
         viewer.imshow(picture)
         due = max(due + 1 / rate, time.monotonic())
         time.sleep(max(0, due - time.monotonic()))
@@ -95,13 +106,13 @@ def _film(path: Path, rate: float) -> Iterator[_Show]:
     if path.suffix.lower() != ".mp4":
         raise PokeaiError(f"the video's name must end in .mp4, unlike {path}")
     refuse_to_replace(path)
-    command = [
-        *(imageio_ffmpeg.get_ffmpeg_exe(), "-loglevel", "fatal", "-y"),
-        *("-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", "240x160"),
+    program = [imageio_ffmpeg.get_ffmpeg_exe(), "-loglevel", "fatal", "-y"]
+    options = [
+        *("-f", "rawvideo", "-pixel_format", "rgb24"),
         *("-framerate", str(rate), "-i", "-"),
         *("-vf", "scale=iw*2:ih*2:flags=neighbor", "-pix_fmt", "yuv420p", "-preset", "veryfast"),
         *("-movflags", "frag_keyframe+empty_moov"),  # playable even if the run is killed
-        path.absolute(),
+        str(path.absolute()),
     ]
     failure = OSError(f"ffmpeg could not write {path}: is the disk full?")
     ffmpeg: subprocess.Popen[bytes] | None = None
@@ -111,6 +122,7 @@ def _film(path: Path, rate: float) -> Iterator[_Show]:
         if not ffmpeg:  # not before the first frame, so that a refused run leaves no file
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
+            command = [*program, "-video_size", f"{picture.shape[1]}x{len(picture)}", *options]
             # In a group of its own, so that Ctrl-C stops the run and the run closes the video.
             ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
         assert ffmpeg.stdin

@@ -1,0 +1,225 @@
+"""Which moves are worth trying, in what order, and where to look when none is left."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from pokeai.explorer.chart import OFFSETS, OPPOSITE, Move, Spot
+from pokeai.explorer.memory import Memory
+from pokeai.pathfinding.grid import Side
+
+_ACROSS = {
+    **dict.fromkeys((Side.UP, Side.DOWN), (Side.LEFT, Side.RIGHT)),
+    **dict.fromkeys((Side.LEFT, Side.RIGHT), (Side.UP, Side.DOWN)),
+}
+_DOORWARD = Side.UP  # seen from above, doors and signs are on the walls that face the viewer
+_LONG_WALL = (1, 3, 5)  # tiles along: past such a wall, every other tile is taken on trust
+_TRUSTED_WALL = (2, 4)  # the same wall, a tile further on
+_SOLID = 10  # more than any count of neighbours
+_ROOM = 200  # tiles at most
+_NEARBY = 500  # tiles
+_PATIENCE = 8  # moves, and four times as many after each failure
+_MOST_TRIES = 4  # at a tile out of reach or a blocked move, before going elsewhere for good
+_MOST_REPEATS = 2  # of the same words, after which news is no reason to ask again
+_STALEST_EVERY = 100  # sweeps, so that endless news cannot keep the explorer from anywhere
+
+
+class Frontier:
+    """Keeps `memory.frontier` and `memory.untried`."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory, self._chart = memory, memory.chart
+        self._n_tiles = 0  # when it last thought again of all that was out of reach
+
+    def arrive(self, spot: Spot) -> None:
+        memory = self._memory
+        if not self._chart.is_walkable(spot):
+            self._discover(spot)
+        if spot in memory.untried:
+            memory.frontier.add(spot)
+        else:
+            memory.frontier.discard(spot)
+        memory.n_put_off.pop(spot, None)
+
+    def add(self, move: Move) -> None:
+        spot, side = move
+        self._memory.frontier.add(spot)
+        if side not in (sides := self._memory.untried.setdefault(spot, [])):
+            sides.append(side)
+
+    def tick_off(self, move: Move) -> None:
+        (spot, side), memory = move, self._memory
+        if side in (sides := memory.untried.get(spot, [])):
+            sides.remove(side)
+            if not sides:
+                del memory.untried[spot]
+                memory.frontier.discard(spot)
+
+    def note_obstacle(self, spot: Spot) -> None:
+        """Its other sides are not worth a walk."""
+        for side in OFFSETS:
+            if side != _DOORWARD:
+                self.tick_off((spot.ahead(side, -1), side))
+
+    def block(self, move: Move, end: Spot) -> None:
+        """Someone is in the way of a move to `end`, or else it is a cliff's edge."""
+        memory = self._memory
+        memory.blocked[move] = self._later(memory.n_blocks[move]), end
+        memory.n_blocks[move] += 1
+        if end in memory.frontier:
+            self._put_off(end)
+
+    def plan(self, here: Spot, last: Move | None) -> list[Move]:
+        """The next move to try, or else the way to it. Empty if the frontier is out of reach."""
+        memory, chart = self._memory, self._chart
+        if last and last[0].place != here.place and (moves := self._way_back_in(here, last[0])):
+            return moves
+        if sides := memory.untried.get(here):
+            onward = [side for side in sides if not last or side != OPPOSITE[last[1]]] or sides
+            return [(here, max(onward, key=lambda side: self._promise(here, side)))]
+        memory.frontier.discard(here)
+        self._recall()
+        if not memory.frontier:
+            return []
+        if moves := chart.moves_to(here, memory.frontier.__contains__):
+            return moves
+        if passing := [move for move in memory.blocked if memory.n_blocks[move] < _MOST_TRIES]:
+            for move in passing:
+                chart.learn(move, memory.blocked.pop(move)[1])
+            return self.plan(here, None)
+        for spot in sorted(memory.frontier):
+            self._put_off(spot)
+        return []
+
+    def _way_back_in(self, here: Spot, left: Spot) -> list[Move] | None:
+        """A room whose way out has been stumbled on is finished first, to save a later trip."""
+        memory, visits = self._memory, self._chart.visits
+        if len(visits[left.place]) > _ROOM or len(visits[here.place]) <= len(visits[left.place]):
+            return None
+        rest = memory.frontier.intersection(Spot(left.place, *tile) for tile in visits[left.place])
+        return self._chart.moves_to(here, rest.__contains__) if rest else None
+
+    def renew(self, here: Spot) -> None:
+        """Finds more to do: gates that may have opened, or else a place to go over again."""
+        memory, chart = self._memory, self._chart
+        if len(chart) > self._n_tiles and memory.untried:  # there may be a way there by now
+            self._n_tiles = len(chart)
+            memory.frontier.update(memory.untried)
+            return
+        due = self._due_gates(here)
+        for move in due:
+            memory.gates[move] = len(memory.heard)
+            memory.asked.discard(move[0].ahead(move[1]))
+            self.add(move)
+        if due:
+            return
+        memory.n_sweeps += 1
+        if memory.n_sweeps % _STALEST_EVERY:
+            dated = {place for place, time in memory.swept_at.items() if time < memory.news_at}
+            rooms = {place for place in dated if len(chart.visits[place]) <= _ROOM}
+            for places in (rooms, dated - rooms):
+                if places and (place := self._nearest(here, places.__contains__)) is not None:
+                    return self._sweep(place, is_thorough=False)
+        stalest = min(memory.swept_at, key=memory.swept_at.__getitem__)
+        memory.swept_at[stalest] = max(memory.n_moves, *memory.swept_at.values()) + 1
+        if self._nearest(here, stalest.__eq__) is not None:
+            self._sweep(stalest, is_thorough=True)
+
+    def _due_gates(self, here: Spot) -> list[Move]:
+        """Whoever turned the explorer back is worth any walk. One who stands in a gap may be only
+        a bookcase, and is worth a short one; or none, if others say the very same."""
+        memory = self._memory
+        voices = Counter(talker.words for talker in memory.talkers.values())
+        due, nearby = [], None
+        for move, n_heard in memory.gates.items():
+            talker = memory.talkers.get(move[0].ahead(move[1]))
+            if n_heard == len(memory.heard) or (talker and voices[talker.words] > 1):
+                continue
+            if not talker or move[0] in (nearby := nearby or self._chart.around(here, _NEARBY)):
+                due.append(move)
+        return due
+
+    def is_in_a_gap(self, move: Move) -> bool:
+        """Whether there is no known way round what the move bumps into."""
+        spot, side = move
+        return not any(
+            self._chart.is_walkable(spot.ahead(side).ahead(way)) for way in (side, *_ACROSS[side])
+        )
+
+    def _nearest(self, here: Spot, is_wanted: Callable[[int], bool]) -> int | None:
+        moves = self._chart.moves_to(here, lambda spot: is_wanted(spot.place))
+        if moves is None:
+            return None
+        return self._chart.end_of(moves[-1]).place if moves else here.place
+
+    def _sweep(self, place: int, is_thorough: bool) -> None:
+        """Every tile is to be stood on again and every obstacle tried; if thorough, every door."""
+        memory, chart = self._memory, self._chart
+        memory.swept_at[place] = max(memory.swept_at[place], memory.n_moves)
+        for tile in chart.visits[place]:
+            spot = Spot(place, *tile)
+            memory.frontier.add(spot)
+            for side in OFFSETS:
+                end = chart.end_of((spot, side))
+                is_open = end != spot and chart.is_walkable(end)
+                if not is_open or (is_thorough and end != spot.ahead(side)):
+                    self.add((spot, side))
+        memory.asked -= {
+            spot
+            for spot, talker in memory.talkers.items()
+            if spot.place == place and (is_thorough or talker.n_repeats < _MOST_REPEATS)
+        }
+
+    def _discover(self, spot: Spot) -> None:
+        memory, chart = self._memory, self._chart
+        chart.visit(spot, memory.n_moves)
+        memory.swept_at.setdefault(spot.place, memory.n_moves)
+        for side in OFFSETS:
+            neighbour = spot.ahead(side)
+            back = neighbour, OPPOSITE[side]
+            if chart.is_walkable(neighbour):
+                self.tick_off(back)
+                if chart.is_obstacle(back) and back not in memory.gates:
+                    chart.learn(back, spot)  # that obstacle may have been a person
+            elif side == _DOORWARD or not self._continues_wall(spot, side, _LONG_WALL):
+                self.add((spot, side))
+
+    def _continues_wall(self, spot: Spot, side: Side, distances: tuple[int, ...]) -> bool:
+        return any(
+            all(self._chart.is_obstacle((spot.ahead(way, n), side)) for n in distances)
+            for way in _ACROSS[side]
+        )
+
+    def _promise(self, spot: Spot, side: Side) -> int:
+        """Likely obstacles come first, as a bump saves coming back. Then the tile most hemmed in,
+        which would otherwise be left as a hole."""
+        chart, target = self._chart, spot.ahead(side)
+        is_in_row = any(self._continues_wall(spot, side, run) for run in ((1,), _TRUSTED_WALL))
+        if is_in_row or chart.is_obstacle((spot, side)):
+            return _SOLID
+        n_known = 0
+        for way in (side, *_ACROSS[side]):
+            beyond = target.ahead(way)
+            if chart.is_obstacle((beyond, OPPOSITE[way])):
+                return _SOLID
+            n_known += chart.is_walkable(beyond)
+            n_known += way != side and chart.is_obstacle((spot, way))
+        return n_known
+
+    def _put_off(self, spot: Spot) -> None:
+        memory = self._memory
+        memory.frontier.discard(spot)
+        if spot in memory.untried and memory.n_put_off[spot] < _MOST_TRIES:
+            memory.put_off[spot] = self._later(memory.n_put_off[spot])
+            memory.n_put_off[spot] += 1
+
+    def _later(self, n_failures: int) -> int:
+        return self._memory.n_moves + (_PATIENCE << 2 * min(n_failures, _MOST_TRIES))
+
+    def _recall(self) -> None:
+        memory, now = self._memory, self._memory.n_moves
+        for move in [move for move, (time, _) in memory.blocked.items() if time <= now]:
+            self._chart.learn(move, memory.blocked.pop(move)[1])
+        for spot in [spot for spot, time in memory.put_off.items() if time <= now]:
+            del memory.put_off[spot]
+            if spot in memory.untried:
+                memory.frontier.add(spot)
