@@ -4,7 +4,12 @@ from .console.ram_search import RamSearch as RamSearch
 from .emerald.cartridge.rom import read_rom as read_rom
 from .emerald.game import Game as Game
 from .emerald.integration import write_integration as write_integration
+from .emerald.jobs.job import Refused as Refused
+from .emerald.jobs.player import Outcome as Outcome
+from .emerald.jobs.player import Player as Player
+from .emerald.stuck import Stuck as Stuck
 from .errors import BattleError as BattleError
+from .errors import JobError as JobError
 from .errors import PokeaiError as PokeaiError
 from .errors import RomError as RomError
 from .errors import RunError as RunError

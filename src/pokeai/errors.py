@@ -19,3 +19,7 @@ class BattleError(PokeaiError):
 
 class RunError(PokeaiError):
     """A run cannot be started, resumed or replayed as asked."""
+
+
+class JobError(PokeaiError):
+    """A job is misspelt, or cannot be done."""

@@ -1,9 +1,11 @@
 """Depositing and withdrawing Pokémon. Each call starts at a PC just booted up, and logs off."""
 
+from collections import Counter
+
 from pokeai.console.emulator import Button
 from pokeai.emerald.cartridge import addresses as at
 from pokeai.emerald.input.menus import Menus
-from pokeai.emerald.state.pokemon import N_BOXES
+from pokeai.emerald.state.pokemon import BOX_SIZE, N_BOXES, read_boxes
 from pokeai.emerald.state.screen import TASK_DATA
 
 _WITHDRAW, _DEPOSIT = 0, 1
@@ -17,11 +19,13 @@ def deposit(menus: Menus, slot: int) -> None:
     menus.steer(lambda: menus.emulator.u8(at.PC_CURSOR), slot)
     menus.confirm(at.PC_TASK)
     before = len(menus.party())
+    boxes = menus.whole(lambda: read_boxes(menus.emulator, menus.tables))
+    is_any_full = BOX_SIZE in Counter(box for box, _ in boxes).values()
     for _ in menus.patiently("deposit a Pokémon", 3000):
         if len(menus.party()) < before:
             break
         # A takes STORE and then the box on offer; if that is full, RIGHT offers the next.
-        for button in (Button.A, Button.RIGHT):
+        for button in (Button.A, Button.RIGHT) if is_any_full else (Button.A,):
             menus.controls.tap(button)
             menus.controls.wait(8)
     menus.close()

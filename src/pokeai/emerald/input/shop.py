@@ -7,7 +7,7 @@ from pokeai.emerald.state.bag import read_money
 from pokeai.emerald.state.screen import TASK_DATA
 
 _LIST_ROW = 0x2006  # in the game's ShopData, followed by how far the list has scrolled
-_LARGEST_STACK = 99
+LARGEST_STACK = 99
 
 
 class Shop:
@@ -23,7 +23,7 @@ class Shop:
     def buy(self, item: int, count: int) -> None:
         """Buys `count`, or as many as the money allows."""
         menus, emulator = self._menus, self._menus.emulator
-        count = min(count, _LARGEST_STACK, read_money(emulator) // menus.tables.item(item).price)
+        count = min(count, LARGEST_STACK, read_money(emulator) // menus.tables.item(item).price)
         if count <= 0:
             return
         row = emulator.u32(at.SHOP_POINTER) + _LIST_ROW
