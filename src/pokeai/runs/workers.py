@@ -7,6 +7,7 @@ import _thread
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -15,6 +16,7 @@ from multiprocessing.connection import Connection
 from typing import TypeVar
 
 from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky.backend import resource_tracker
 from tqdm import tqdm
 
 _T = TypeVar("_T")
@@ -28,6 +30,7 @@ def run_all(tasks: Sequence[Callable[[], _T]], n_workers: int) -> list[_T]:
     """After Ctrl-C or an error in one task, waits for the others to put their work away."""
     if n_workers == 1:
         return [task() for task in tasks]
+    _start_sweeper()
     watched, held = multiprocessing.Pipe(duplex=False)
     pool = ProcessPoolExecutor(n_workers, initializer=_begin, initargs=(watched, os.getpid()))
     with watched, pool, held:  # `held` closes first, and the pool then waits
@@ -35,6 +38,15 @@ def run_all(tasks: Sequence[Callable[[], _T]], n_workers: int) -> list[_T]:
         for future in as_completed(futures):
             future.result()
         return [future.result() for future in futures]
+
+
+def _start_sweeper() -> None:
+    """loky's process for removing the pool's semaphores after a kill would warn as it did so."""
+    sys.warnoptions.append("ignore:resource_tracker:UserWarning")  # which it inherits
+    try:
+        resource_tracker.ensure_running()
+    finally:
+        sys.warnoptions.pop()
 
 
 def _begin(pipe: Connection, parent: int) -> None:

@@ -310,7 +310,8 @@ def test_workers_save_and_stop_with_their_parent(tmp_path, send, number):
             assert parent.poll() is None
             time.sleep(0.02)
         send(parent.pid, number)
-        parent.communicate(timeout=30)  # the pipe stays open as long as any worker lives
+        _, said = parent.communicate(timeout=30)  # the pipe stays open as long as any worker lives
+    assert b"leaked" not in said
     assert sorted(path.parent.name for path in tmp_path.glob("*/saved")) == ["a", "b"]
     assert not (tmp_path / "c").exists()
 
