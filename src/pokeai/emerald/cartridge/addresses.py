@@ -109,7 +109,7 @@ STORAGE_POINTER = 0x03005D94  # gPokemonStoragePtr
 MONEY_OFFSET = 0x490  # in save block 1, like the pockets' (offset, slots)
 POCKETS = ((0x560, 30), (0x650, 16), (0x690, 64), (0x790, 46), (0x5D8, 30))
 SAVED_PARTY_OFFSET = 0x238  # in save block 1
-TREND_SEED_OFFSET = 0x2E66  # in save block 1
+TREND_SEED_OFFSET = 0x2E6A  # in save block 1
 ENCRYPTION_KEY_OFFSET = 0xAC  # in save block 2
 
 CONFIRM_TASK = 0x08121FDC  # Task_CallYesOrNoCallback

@@ -12,7 +12,7 @@ from pokeai.emerald.input import fishing
 from pokeai.emerald.input.controls import Stalled
 from pokeai.emerald.input.scenes import YES
 from pokeai.emerald.jobs import blows, names, reach
-from pokeai.emerald.jobs.habitats import ROAMERS, RODS, Way, habitats, haunts
+from pokeai.emerald.jobs.habitats import ROAMERS, RODS, SELF_DESTRUCTING, Way, habitats, haunts
 from pokeai.emerald.jobs.job import PROGRESS, Job, Refused
 from pokeai.emerald.jobs.party import PC_SIZE, owned, whereabouts
 from pokeai.emerald.jobs.trips import enter_shop, seller
@@ -56,7 +56,8 @@ class Catch(Job):
         """Where to hunt, or else the field moves that will open a place."""
         world, name = site.world, site.name(self.species)
         homes = habitats(self.species, site.walker.atlas, site.tables)
-        if site.tables.species(self.species).number in ROAMERS and not homes:
+        number = site.tables.species(self.species).number
+        if number in ROAMERS and not homes:
             raise Refused(f"{name} roams and flees at once, so the agent does not hunt it")
         if not homes:
             raise Refused(f"{name} does not live in the wild in this game")
@@ -64,6 +65,10 @@ class Catch(Job):
         if len(world.party) == PARTY_SIZE and len(world.near.boxes()) == PC_SIZE:
             raise Refused("the party and every box of the PC are full")
         is_fixed = plan.way is Way.FIXED if isinstance(plan, Hunt) else [*homes] == [Way.FIXED]
+        if is_fixed and number in SELF_DESTRUCTING and world.keepsakes.has_team:
+            raise Refused(
+                f"{name} can be met only once and may blow itself up, so it takes --free-hand"
+            )
         self._check_balls(site, is_fixed)
         return plan
 
@@ -75,13 +80,15 @@ class Catch(Job):
                 raise Stalled("the field moves have not opened the way")
             return
         is_fixed = hunt.way is Way.FIXED
-        site.team.intent = partial(
+        throw = partial(
             go_for,
             tables=site.tables,
             species=self.species,
             is_one_time=is_fixed,
             keepsakes=site.world.keepsakes,
         )
+        # One may be met on the way to the hunting ground.
+        site.team.intent = lambda situation: None if self.is_done(site) else throw(situation)
         site.get_ready()
         if hunt.way in RODS and not site.field.has_key_item((rod := RODS[hunt.way])[0]):
             site.walker.visit(targets.person(*rod[1:]), [YES])
@@ -94,8 +101,8 @@ class Catch(Job):
             site.get_ready()
             site.allow_an_hour()
             _meet(site, hunt, target)
-            if is_fixed:
-                return
+            if is_fixed and not self.is_done(site):
+                raise Stuck(f"no ball held {site.name(self.species)}, and the battle is over")
         raise Stuck(f"no {site.name(self.species)} was caught {names.at(hunt.place)}")
 
     def result(self, site: Worksite) -> str:
@@ -221,11 +228,13 @@ def go_for(
     balls = [ball for ball in BALLS if bag[ball] and Use(ball) not in situation.refused]
     if wild.species != species or not balls or (4 * own.hp < own.max_hp and not is_one_time):
         return None
-    facts = tables.species(species)
+    facts, may_part = tables.species(species), rarities.may_part(wild, tables)
+    if may_part and is_one_time and bag[Item.MASTER_BALL]:  # which only a free hand may spend
+        return Use(Item.MASTER_BALL)
     for ball in reversed(balls):  # the cheapest that will do
         if rarities.catch_chance(facts, Counter([ball]), wild) >= _GOOD_THROW:
             return Use(ball)
-    if situation.turn <= _LAST_WEAKENING_TURN and not rarities.may_part(wild, tables):
+    if situation.turn <= _LAST_WEAKENING_TURN and not may_part:
         slot = _weakening(situation, tables, is_one_time)
         if slot is not None and Fight(slot) in situation.choices():
             return Fight(slot)

@@ -58,6 +58,7 @@ _FIXED = {
     384: [Place.SKY_PILLAR_TOP],
     386: [Place.BIRTH_ISLAND_EXTERIOR],
 }
+SELF_DESTRUCTING = (101,)  # of those, the ones that are not legendary and know such a move
 ROAMERS = (380, 381)
 _N_FEEBAS_SPOTS, _N_RIVER_TILES, _UNREACHABLE_SPOTS = 6, 447, (1, 2, 3)
 

@@ -19,7 +19,7 @@ FORMS = {
     "catch": ("catch POKEMON", r"(?:an? )?(.+)"),
     "train": ("train POKEMON LEVEL", r"(.+?)(?: to)? (?:level |lv\.? ?|l)?(\d+)"),
     "beat": ("beat TRAINER", r"(?:leader )?(.+)"),
-    "buy": ("buy [COUNT] ITEM", r"(?:(-?\d+) ?x? |an? )?((?:[th]m )?.+?)(?: x?(\d+))?"),
+    "buy": ("buy [COUNT] ITEM", r"(?:(-?\d+)x? |an? )?((?:[th]m )?.+?)(?: x?(\d+))?"),
     "teach": ("teach POKEMON MOVE [over MOVE]", r"((?:mr\.? )?\S+) (.+?)(?: over (.+))?"),
     "deposit": ("deposit POKEMON", r"(.+)"),
     "withdraw": ("withdraw POKEMON", r"(.+)"),

@@ -163,7 +163,7 @@ class Player:
             status, text = "already done" if was_done else "done", task.result(site)
         return Outcome(job, status, text, self.emulator.frame - started, tuple(self._events))
 
-    def check(self, *jobs: str) -> None:
+    def check(self, *jobs: str, _notes: dict[str, int] | None = None) -> None:
         """Raises as `do` would before playing, for all that can be known of these jobs in turn.
 
         It plays only to get the player free to walk, from the title screen or out of a battle.
@@ -171,7 +171,7 @@ class Player:
         tasks = [read_order(job, self._names) for job in jobs]
         with self._at_work(Outset()) as site:
             for index, task in enumerate(tasks):
-                site.begin({})
+                site.begin(_notes or {} if index == 0 else {})
                 try:
                     if not task.is_done(site):
                         task.check(site)
