@@ -5,6 +5,7 @@ from .design.td6 import scan as scan
 from .errors import BriefError as BriefError
 from .errors import DesignError as DesignError
 from .errors import ModelError as ModelError
+from .errors import ParkError as ParkError
 from .errors import RctaiError as RctaiError
 from .errors import TrackError as TrackError
 from .model.corpus import read_examples as read_examples
@@ -13,6 +14,8 @@ from .model.model import Model as Model
 from .model.suggestions import Suggestion as Suggestion
 from .model.suggestions import suggest as suggest
 from .openrct2.judge import verify as verify
+from .parks.loading import load_park as load_park
+from .parks.park import Park as Park
 from .pictures.pages import render as render
 from .pieces import Element as Element
 from .pieces import Piece as Piece

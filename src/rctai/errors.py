@@ -13,6 +13,10 @@ class Rct1DesignError(DesignError):
     """A sound TD4 file, which the game reads and rctai does not."""
 
 
+class ParkError(RctaiError):
+    """A file is not a park that can be read."""
+
+
 class TrackError(RctaiError):
     """A piece does not exist, or cannot go where it was put."""
 

@@ -63,14 +63,14 @@ cdef Py_ssize_t pack(const uint8_t* data, Py_ssize_t n, uint8_t* out) noexcept n
     return size
 
 
-def decode(bytes packed not None):
+def decode(bytes packed not None, Py_ssize_t limit=MAX_UNPACKED):
     cdef Py_ssize_t n = len(packed)
     cdef const uint8_t* source = start_of(packed)
     cdef Py_ssize_t size = unpacked_size(source, n)
     if size < 0:
         raise DesignError("the packed data stops in the middle of a run")
-    if size > MAX_UNPACKED:
-        raise DesignError("it unpacks to over 1 MB, far larger than any track")
+    if size > limit:
+        raise DesignError(f"it unpacks to over {limit >> 20} MB, far larger than any track")
     data = PyBytes_FromStringAndSize(NULL, size)
     cdef uint8_t* out = start_of(data)
     with nogil:

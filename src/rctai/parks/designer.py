@@ -1,0 +1,129 @@
+"""Makes one coaster for a park: the usual search, with each attempt moved onto real land."""
+
+from collections import Counter
+from dataclasses import replace
+from enum import Enum, auto
+
+import numpy as np
+
+from rctai.design import Design
+from rctai.model.model import Model
+from rctai.parks.park import NO_HIGH_CONSTRUCTION
+from rctai.parks.paths import IN_PARK, doorstep, moved, room_of
+from rctai.parks.ride import ParkRide, paving_price, standing_on
+from rctai.parks.scouting import Needs, Place, Scout
+from rctai.search.attempts import Attempt
+from rctai.search.brief import Brief
+from rctai.search.core._site import Site
+from rctai.search.designer import N_RUNGS, Designer
+from rctai.search.plans import homeward_lengths
+from rctai.search.signoff import sign_off
+from rctai.track._land import Land, turned
+from rctai.track.land import Thing
+from rctai.track.track import Pose, Track
+
+USUAL_EFFORT = 0.45  # seconds, on top of the brief's: sites differ, so several are always tried
+DRAFTS_PER_SITE = 40_000  # as long as it takes to choose and map one
+MARGINS = 2, 9  # tiles round the plot, at the top of the ladder and at its foot
+LEAST_LIFT = 0.7  # the share of its height that a lift keeps above a station on a hill
+WAY_IN = 2  # tiles
+
+
+class Setback(Enum):
+    NO_STAND = auto()  # for the station and its doors
+    NO_ROUTE = auto()
+    NO_CIRCUIT = auto()
+
+
+class ParkDesigner(Designer):
+    """`brief.max_cost` is for the whole: track, paths and clearing."""
+
+    def __init__(
+        self, scout: Scout, brief: Brief, model: Model, seed: int, number: int, take: int = 0
+    ) -> None:
+        super().__init__(
+            replace(brief, effort=brief.effort + USUAL_EFFORT), model, seed, number, take
+        )
+        self.scout, self.dice = scout, np.random.default_rng(self.rng.getrandbits(64))
+        self.setbacks: Counter[Setback] = Counter()
+        self._places: dict[Land | None, Place] = {}
+
+    def ride(self) -> ParkRide | None:
+        if not (found := self.first_success(N_RUNGS)):
+            return None
+        best = self.bettered(found)
+        place = self._places[best.attempt.layout.land]
+        return ParkRide.on(self.scout.park.land, self.painted(best.design), *place[:2])
+
+    def finds_any(self) -> bool:
+        return self.first_success(N_RUNGS // 4) is not None
+
+    def attempt(self, retreat: float) -> Attempt | None:
+        if not (flat := super().attempt(retreat)):
+            return None
+        layout, brief = flat.layout, self.brief
+        standing = Track(layout.brake_run() + layout.station(), brief.coaster_type)
+        lead = len(standing) - layout.platform
+        needs = self._needs(flat, standing, lead)
+        self.n_drafts += DRAFTS_PER_SITE
+        poses = self.scout.stands(needs, self.dice)
+        place = self.scout.place(needs, poses, self.dice) if len(poses) else None
+        if place is None:
+            self.setbacks[Setback.NO_ROUTE if len(poses) else Setback.NO_STAND] += 1
+            return None
+        self.setbacks[Setback.NO_CIRCUIT] += 1
+
+        land = self._land(place, needs, lead, retreat)
+        self._places[land] = place
+        lift = flat.limits.lift_top - layout.ground
+        top = max(min(place.ground, 0) + lift, int(LEAST_LIFT * flat.limits.lift_top))
+        limits = flat.limits._replace(
+            lift_top=max(min(top, place.reach) // 2 * 2, 2),
+            max_cost=flat.limits.max_cost - paving_price(self.scout.land, place.routes),
+        )
+        return flat._replace(layout=layout._replace(land=land), limits=limits)
+
+    def site(self, attempt: Attempt) -> Site:
+        layout, brief = attempt.layout, self.brief
+        assert layout.land
+        standing = Track(layout.brake_run() + layout.station(), brief.coaster_type)
+        lengths = homeward_lengths(brief.rules, tuple(brief.forbid))
+        return Site(standing.layout, layout.land, brief.max_steps + brief.rules.clearance, lengths)
+
+    def signed_off(self, attempt: Attempt, design: Design) -> Design | None:
+        place = self._places[attempt.layout.land]
+        track, extras = standing_on(self.scout.land, design, place.origin, place.routes)
+        if self.brief.max_cost and track.layout.cost() + extras > 10 * self.brief.max_cost:
+            return None
+        return sign_off(design, self.brief, fewest_trains=attempt.n_trains, land=track.land)
+
+    def _needs(self, flat: Attempt, standing: Track, lead: int) -> Needs:
+        layout, clearance = flat.layout, self.brief.rules.clearance
+        taken = [Thing(x + lead, y, low, high) for x, y, low, high, *_ in standing.layout.blocks()]
+        ends = [-layout.platform, *range(lead + 1, lead + 1 + WAY_IN)]
+        x0, y0, x1, y1 = layout.bounds
+        rise = 0 if NO_HIGH_CONSTRUCTION in self.scout.park.bans else -layout.ground
+        return Needs(
+            taken + [Thing(x, 0, 0, clearance) for x in ends],
+            list(map(room_of, layout.doors())),
+            (x0 + lead, y0, x1 + lead, y1),
+            self.brief.max_steps + clearance,
+            clearance,
+            rise,
+            flat.limits.lift_top - layout.ground - rise,
+        )
+
+    def _land(self, place: Place, needs: Needs, lead: int, retreat: float) -> Land:
+        """In the frame of the standing track, which begins with the brakes before the station."""
+        margin = 0 if self.brief.size else round(np.interp(retreat, (0, 1), MARGINS))
+        x0, y0, x1, y1 = needs.bounds
+        bounds = x0 - lead - margin, y0 - margin, x1 - lead + margin, y1 + margin
+        x, y, z, direction = place.origin
+        dx, dy = turned(lead, 0, direction)
+        reach = max(map(abs, bounds)) + lead
+        doors = [moved(door, place.origin) for door in needs.doors]
+        added = [*doors, *(place.routes.things() if self.scout.has_paths else map(doorstep, doors))]
+        near = self.scout.land.seen_from(
+            IN_PARK, (x - reach, y - reach, x + reach, y + reach), added
+        )
+        return near.seen_from(Pose(x + dx, y + dy, z, direction), bounds)
