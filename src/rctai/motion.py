@@ -23,6 +23,8 @@ class Stretch(NamedTuple):
     lateral_factor: int  # the same for the lateral g
     height: int  # in whole steps above the start of the piece
     n_hops: int  # the game moves a car in hops, and averages gravity over those of a tick
+    first_rise: int  # above `height` at its first hop, in 8ths of a step
+    last_rise: int
 
 
 class Seams(NamedTuple):
@@ -64,6 +66,6 @@ def measurements() -> dict[tuple[int, int], tuple[Seams, list[list[int]]]]:
 def profile(piece_id: int, direction: int = 0) -> tuple[Stretch, ...]:
     """The stretches of a piece that starts out facing `direction`, in driving order."""
     if (piece_id, direction % 4) not in measurements():
-        raise TrackError(f"no modelled ride has the piece {piece(piece_id).name}")
+        raise TrackError(f"no coaster has the piece {piece(piece_id).name}")
     _, stretches = measurements()[piece_id, direction % 4]
     return tuple(map(Stretch._make, stretches))

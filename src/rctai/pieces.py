@@ -15,8 +15,9 @@ from rctai.errors import TrackError
 
 FLAT, END_STATION, BEGIN_STATION, MIDDLE_STATION = 0, 1, 2, 3
 BRAKES, PHOTO, BLOCK_BRAKES = 99, 114, 216
+BOOSTER, CABLE_LIFT, POWERED_LIFT = 100, 123, 182
 
-CHAIN_FLAG = 0x80
+CHAIN_FLAG, INVERTED_FLAG = 0x80, 0x40
 DEFAULT_BRAKE_SPEED, MAX_BRAKE_SPEED = 8, 30
 
 
@@ -40,10 +41,15 @@ class Block(NamedTuple):
     z: int
     height: int  # without the train's clearance
     quarters: int
+    raised: int  # the quarters that sloping land may rise into
+    is_vertical: int  # a tall train needs no more room here than a low one
 
 
 class Piece(NamedTuple):
-    """A kind of track piece."""
+    """A kind of track piece.
+
+    One with the trait `flips` turns a flying train over, and ends level on the track's other side.
+    """
 
     id: int
     name: str
@@ -75,6 +81,16 @@ def _from_row(number: int, row: list[Any]) -> Piece:
 PIECES = tuple(_from_row(number, row) for number, row in enumerate(read_table("pieces")))
 LOOPS = frozenset(p.id for p in PIECES if "normal_to_inversion" in p.traits)
 HELICES = frozenset(p.id for p in PIECES if "helix" in p.traits)
+
+
+def _named(*endings: str) -> frozenset[int]:
+    return frozenset(p.id for p in PIECES if p.name.endswith(endings))
+
+
+ANY_BLOCK_BRAKES = _named("block_brakes", "block_brakes_at_speed")
+ANY_BRAKES = _named("brakes") - ANY_BLOCK_BRAKES
+BOOSTERS = _named("booster")
+REVERSERS = _named("left_reverser", "right_reverser")
 
 
 def _spelling(name: str) -> str:

@@ -30,8 +30,8 @@ def test_the_table_holds_stretches_and_not_points():
 
 
 def test_a_piece_of_another_ride_is_named():
-    with pytest.raises(TrackError, match="half_loop_up"):
-        profile(piece("half_loop_up").id)
+    with pytest.raises(TrackError, match="rapids"):
+        profile(piece("rapids").id)
 
 
 def test_the_table_is_what_its_script_makes(reference_data, monkeypatch):

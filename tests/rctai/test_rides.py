@@ -5,7 +5,7 @@ import pytest
 import rctai
 from rctai.errors import BriefError
 from rctai.pieces import piece
-from rctai.rides import RIDE_TYPES, Modes, ride_type_named
+from rctai.rides import RIDE_TYPES, ride_type_named
 
 
 @pytest.fixture
@@ -15,7 +15,6 @@ def cousin(monkeypatch):
     rules = replace(
         wooden,
         pieces=wooden.pieces - {piece("left_eighth_to_diag").id},
-        modes=Modes(35, 34, 2),
         lift_speeds=range(8, 10),
         rating_base=(520, 260, 200),
         trains=(wooden.train("PTCT2"),),
@@ -29,7 +28,7 @@ def cousin(monkeypatch):
 
 def test_a_brief_carries_its_ride_type_through_the_search(cousin):
     (design,) = rctai.generate(seed=1, ride_type="Mine-Train", trains=1)
-    assert (design.ride_type, design.mode, design.lift_speed) == (cousin.id, 35, 8)
+    assert (design.ride_type, design.lift_speed) == (cousin.id, 8)
     assert design.vehicle.name == "PTCT2"
     assert {element.id for element in design.elements} <= cousin.rules.pieces
     as_wooden = rctai.simulate(replace(design, ride_type=ride_type_named("wooden").id))
@@ -46,9 +45,9 @@ def test_finish_and_improve_follow_the_track_and_not_the_brief(cousin):
     assert {element.id for element in better.design.elements} <= cousin.rules.pieces
 
 
-def test_a_brief_names_its_type_one_way_and_refuses_one_without_rules():
+def test_a_brief_names_its_type_one_way_and_refuses_a_ride_that_is_no_coaster():
     assert (
         rctai.Brief(ride_type="Wooden Roller Coaster") == rctai.Brief(ride_type=52) == rctai.Brief()
     )
-    with pytest.raises(BriefError, match="only wooden coasters are modelled"):
-        rctai.Brief(ride_type="giga")
+    with pytest.raises(BriefError, match="no coaster type"):
+        rctai.Brief(ride_type="log flume")

@@ -26,6 +26,7 @@ from rctai.design.parts import (
 )
 from rctai.errors import DesignError, Rct1DesignError
 from rctai.pieces import PIECES, Element
+from rctai.rides import RIDE_TYPES
 
 cdef enum:
     N_SCHEMES = 4
@@ -88,6 +89,13 @@ cdef object ALL_IDS = frozenset(range(len(PIECES)))
 SPECIAL_BITS = {
     "vertical_loop": 7, "twist": 17, "half_loop": 18, "corkscrew": 19, "watersplash": 27,
     "barrel_roll": 29,
+}
+
+# Four ride types are saved under another's number, and known by their trains.
+cdef dict TYPE_BY_TRAIN = {
+    (kind.file_id, train.code): kind.id
+    for kind in RIDE_TYPES.values() if kind.rules and kind.file_id != kind.id
+    for train in kind.rules.trains
 }
 
 # Making a tuple subclass is most of the cost of loading, so equal Elements are shared.
@@ -227,7 +235,7 @@ def parse(raw):
     end = end_of_list(body, at, SCENERY_SIZE, b"\xff", "scenery")
     vehicle_name = h.vehicle_name[:8].decode("latin-1").rstrip(" ")
     return (
-        h.ride_type, elements, doors,
+        TYPE_BY_TRAIN.get((h.ride_type, vehicle_name), h.ride_type), elements, doors,
         make(GameObject, (vehicle_name, h.vehicle_flags, h.vehicle_checksum)),
         h.mode, h.mode_setting, h.trains, h.cars,
         h.lift_and_circuits & 31, h.lift_and_circuits >> 5,
@@ -298,7 +306,11 @@ cdef bytes write_header(design):
     else:
         kept = bytes(design.leftovers.header).ljust(sizeof(Header), b"\0")
         memcpy(&h, <const char*>kept, sizeof(Header))
-    h.ride_type = exact(design.ride_type, "ride_type")
+    ride_type = exact(design.ride_type, "ride_type")
+    if h.ride_type != ride_type and ride_type in RIDE_TYPES:
+        shared = RIDE_TYPES[ride_type].file_id
+        ride_type = shared if (shared, design.vehicle.name) in TYPE_BY_TRAIN else ride_type
+    h.ride_type = ride_type
     h.mode = exact(design.mode, "mode")
     h.mode_setting = exact(design.mode_setting, "mode_setting")
     h.version_and_colouring = (

@@ -3,15 +3,27 @@
 cimport cython
 from libc.stdlib cimport free, malloc, realloc
 
-from rctai.track._geometry cimport BLOCK_BRAKES, BRAKES, CHAIN_FLAG, STATION, Pose, same_pose
+from rctai.track._geometry cimport (
+    BLOCK_BRAKE,
+    BLOCK_BRAKES,
+    BRAKE,
+    CABLE_TOP,
+    CHAIN_FLAG,
+    STATION,
+    TRANSFER,
+    Pose,
+    same_pose,
+)
 
 from rctai.motion import measurements
 
 cdef enum:
     HILL_TOP = 9
+    STEEP_HILL_TOP = 63
     DIAGONAL_HILL_TOP = 147
-    LEAD_IN = 8  # pieces; no train is longer
-    PAD_HOPS = 480
+    STEEP_DIAGONAL_HILL_TOP = 155
+    PLAIN_BLOCK_SPEED = 2
+    PAD_HOPS = 512
 
 # The length of a hop, by the axes along which it moves: x = 1, y = 2, z = 4.
 cdef int32_t[8] HOP_LENGTHS = [0, 8716, 8716, 12327, 6554, 10905, 10905, 13961]
@@ -20,7 +32,8 @@ cdef int32_t[8] HOP_LENGTHS = [0, 8716, 8716, 12327, 6554, 10905, 10905, 13961]
 cdef Stretch stretch_of(fields, int first_hop) except *:
     cdef Stretch stretch
     (stretch.distance, stretch.gravity, stretch.resting_g, stretch.vertical_factor,
-     stretch.lateral_factor, stretch.height, stretch.n_hops) = fields
+     stretch.lateral_factor, stretch.height, stretch.n_hops, stretch.first_rise,
+     stretch.last_rise) = fields
     stretch.first_hop = first_hop
     stretch.hop_density = (<int64_t>stretch.n_hops << 40) // stretch.distance + 1
     return stretch
@@ -51,10 +64,32 @@ cdef inline bint ends_platform(Layout layout, int index, int n, bint ring) noexc
 cdef inline uint8_t marks_of(Layout layout, int index, int n, bint ring) noexcept nogil:
     cdef int piece = layout.pieces[index]
     cdef bint chain = layout.flags[index] & CHAIN_FLAG != 0
-    cdef bint block = piece == BLOCK_BRAKES or chain and piece in (HILL_TOP, DIAGONAL_HILL_TOP)
-    return (chain * ON_CHAIN | (piece == BRAKES) * ON_BRAKES | block * BLOCK_END
+    cdef int mechanism = layout.catalogue.shapes[piece].mechanism
+    cdef bint block = mechanism in (BLOCK_BRAKE, CABLE_TOP) or chain and piece in (
+        HILL_TOP, STEEP_HILL_TOP, DIAGONAL_HILL_TOP, STEEP_DIAGONAL_HILL_TOP)
+    return (chain * ON_CHAIN | (BRAKE <= mechanism <= TRANSFER) * ON_MACHINE | block * BLOCK_END
             | (ON_PLATFORM if is_platform(layout, index) else 0)
             | (PLATFORM_END if ends_platform(layout, index, n, ring) else 0))
+
+
+cdef void link_brakes(Course* course, uint8_t speed) noexcept nogil:
+    """Tells the brakes laid last the speed of the block brakes that they lead to."""
+    cdef Span* span = &course.spans[course.n_spans - 1]
+    while span.mechanism == BRAKE:
+        span.open_speed = max(span.speed, speed)
+        span -= 1
+
+
+cdef void link_cable(Course* course) noexcept nogil:
+    """Marks the stop that comes before the top of a cable lift, which is about to be laid."""
+    cdef Span* span = &course.spans[course.n_spans - 1]
+    while span.index != NOWHERE and not (span.marks & PLATFORM_END
+                                         or span.mechanism == BLOCK_BRAKE):
+        span -= 1
+    cdef int index = span.index
+    while span.index == index != NOWHERE:
+        span.marks |= CABLE_START
+        span -= 1
 
 
 cdef bint make_room(Course* course, int n_more) noexcept nogil:
@@ -66,6 +101,10 @@ cdef bint make_room(Course* course, int n_more) noexcept nogil:
             return False
         course.spans, course.capacity = <Span*>spans, capacity
     return True
+
+
+cdef inline Span pad(int z, uint8_t marks) noexcept nogil:
+    return Span(0, NULL, 0, 0, 0, NOWHERE, z, 0, 0, marks, 0, 0, 0)
 
 
 cdef inline void extend(Course* course, Span span, const Stretch* stretch) noexcept nogil:
@@ -101,7 +140,8 @@ cdef class Profiles:
         if self.stretches == NULL:
             raise MemoryError
         _, level, resting_g, *_ = table[0, 0][1][0]
-        self.stretches[0] = stretch_of((PAD_HOPS * HOP, level, resting_g, 0, 0, 0, PAD_HOPS), 0)
+        self.stretches[0] = stretch_of((PAD_HOPS * HOP, level, resting_g, 0, 0, 0, PAD_HOPS, 0, 0),
+                                       0)
         for (piece, direction), (seams, rows) in table.items():
             profile = &self.profiles[<int>piece][<int>direction]
             profile.first, profile.n_stretches = n, len(rows)
@@ -128,7 +168,7 @@ cdef class Profiles:
         cdef const Profile* profile
         cdef const Profile* before = NULL
         cdef Pose pose
-        cdef Span span = Span(0, NULL, 0, 0, 0, NOWHERE, layout.poses[0].z, 0, 0, ON_PLATFORM, 0)
+        cdef Span span = pad(layout.poses[0].z, ON_PLATFORM)
 
         while home < n and not is_platform(layout, home):
             home += 1
@@ -138,7 +178,7 @@ cdef class Profiles:
             last = home + n - 1 if ring else n - 1
             while home < last and not ends_platform(layout, home % n, n, ring):
                 home += 1
-        first = home - LEAD_IN if ring else max(home - LEAD_IN, 0)
+        first = home - course.lead_in if ring else 0
         last = home + n if ring else n - 1
 
         course.n_spans = course.n_stations = 0
@@ -146,9 +186,9 @@ cdef class Profiles:
         if not make_room(course, 3):
             return False
         extend(course, span, self.stretches)
-        course.origin = course.end
+        course.start = course.origin = course.end
         for at in range(first, last + 1):
-            index = (at + LEAD_IN * n) % n
+            index = (at % n + n) % n
             pose = layout.poses[index]
             profile = &self.profiles[layout.pieces[index]][pose.direction + direction & 3]
             if at > home and not (profile.n_stretches and joins(layout, index)):
@@ -159,7 +199,13 @@ cdef class Profiles:
             span.index, span.z, span.piece = index, pose.z, layout.pieces[index]
             span.traits = layout.catalogue.shapes[span.piece].traits
             span.marks = marks_of(layout, index, n, ring)
-            span.brake_speed = 2 * (layout.flags[index] & 0x0F)
+            span.mechanism = layout.catalogue.shapes[span.piece].mechanism
+            span.speed = span.open_speed = (PLAIN_BLOCK_SPEED if span.piece == BLOCK_BRAKES
+                                            else 2 * (layout.flags[index] & 0x0F))
+            if span.mechanism == BLOCK_BRAKE:
+                link_brakes(course, span.speed)
+            elif span.mechanism == CABLE_TOP:
+                link_cable(course)
             span.slack = 0 if before == NULL else seam_length(before, profile) - HOP
             for i in range(profile.n_stretches):
                 extend(course, span, &self.stretches[profile.first + i])
@@ -169,7 +215,7 @@ cdef class Profiles:
                 course.origin = course.end
             elif span.marks & PLATFORM_END:
                 course.n_stations += 1
-        span = Span(0, NULL, 0, 0, 0, NOWHERE, layout.poses[n].z, 0, 0, 0, 0)
+        span = pad(layout.poses[n].z, 0)
         extend(course, span, self.stretches)
         course.spans[course.n_spans].start = course.end
         course.end = course.spans[course.n_spans - 1].start

@@ -34,7 +34,7 @@ cdef Findings examine(Simulator simulator, Layout layout, int n_trains,
     memset(&course, 0, sizeof(course))
     memset(&trial, 0, sizeof(trial))
     for direction in range(4):
-        if not simulator.profiles.unroll(&course, layout, direction):
+        if not simulator.lay(&course, layout, direction):
             found.hazards |= STALL
             break
         found.hazards |= hazards_facing(simulator, &course, n_trains, has_blocks and n_trains > 1)

@@ -14,7 +14,9 @@ cdef enum:  # kinds of turn
 
 cdef enum:  # kinds of modifier
     NEEDS_DROP_HEIGHT, NEEDS_SPEED, NEEDS_NEGATIVE_G, NEEDS_LENGTH, NEEDS_DROPS
+    NEEDS_LATERAL_G, NEEDS_INVERSIONS, NEEDS_REVERSERS, NEEDS_WATER
     FOR_LENGTH, FOR_CARS, FOR_TOP_SPEED, FOR_AVERAGE_SPEED, FOR_DURATION, FOR_PROXIMITY
+    FOR_REVERSERS, FOR_SYNCHRONY
     FOR_G_FORCES, FOR_TURNS, FOR_DROPS, AGAINST_LATERAL_G
     FOR_SCENERY, FOR_SHELTER
     N_MODIFIERS
@@ -27,11 +29,13 @@ cdef struct Measures:
     int32_t length, first_length  # in all, and as far as the first stop
     int32_t air_ticks
     int16_t max_vertical_g, min_vertical_g, max_lateral_g
+    uint8_t is_synchronised  # with a station next door
     # ...and enter_piece() the rest.
     int32_t splash_speed  # the fastest entry into a water splash
     int16_t highest_drop
     int16_t drop_top  # where the open drop began
-    uint8_t dropping, n_drops, n_inversions, n_helices
+    uint8_t dropping  # DOWN, or UP for a drop that is taken backwards, or 0
+    uint8_t n_drops, n_inversions, n_helices, n_reversers
     uint8_t turn_side, turn_kind, turn_length  # the open turn; its side is a trait, or 0
     uint8_t turns[3][4]  # by kind, then by length: 1, 2, 3 and (sloped only) more pieces
 
@@ -48,6 +52,7 @@ cdef struct Modifier:  # a row of a ride type's table
 cdef struct RatingRules:  # one ride type with one train
     Ratings base
     Ratings train  # in 128ths
+    bint inversions_waive, dislikes_air_time
     Modifier modifiers[N_MODIFIERS]
 
 

@@ -11,6 +11,7 @@ from rctai.track._geometry cimport (
     TURN_LEFT,
     TURN_RIGHT,
     TURN_SLOPED,
+    UP,
     WATER_SPLASH,
 )
 from rctai.simulation._surroundings cimport scenery_score, shelter_score, surroundings_score
@@ -20,6 +21,12 @@ cdef enum:
     HARSH_LATERAL_G = 280
     BRUTAL_LATERAL_G = 310
     EXCITING_AIR_TICKS = 200  # any more add only nausea
+    BEARABLE_AIR_TICKS = 96  # in a train that dislikes them
+    FIRST_CHANNEL = 68  # these pieces hold water on a water coaster, and no other has them
+    LAST_CHANNEL = 86
+    LEFT_REVERSER = 211
+    RIGHT_REVERSER = 212
+    WAIVED = 1 << NEEDS_DROP_HEIGHT | 1 << NEEDS_DROPS | 1 << NEEDS_NEGATIVE_G
     N_REQUIREMENTS = FOR_LENGTH  # they come first among the modifiers
 
 cdef int32_t[5] TOO_INTENSE = [1000, 1100, 1200, 1320, 1450]  # each costs a quarter of the fun
@@ -34,6 +41,12 @@ MODIFIERS = {
     "requirement_negative_gs": NEEDS_NEGATIVE_G,
     "requirement_length": NEEDS_LENGTH,
     "requirement_num_drops": NEEDS_DROPS,
+    "requirement_lateral_gs": NEEDS_LATERAL_G,
+    "requirement_inversions": NEEDS_INVERSIONS,
+    "requirement_reversals": NEEDS_REVERSERS,
+    "requirement_splashdown": NEEDS_WATER,
+    "bonus_reversals": FOR_REVERSERS,
+    "bonus_synchronisation": FOR_SYNCHRONY,
     "bonus_length": FOR_LENGTH,
     "bonus_train_length": FOR_CARS,
     "bonus_max_speed": FOR_TOP_SPEED,
@@ -48,7 +61,7 @@ MODIFIERS = {
     "bonus_sheltered": FOR_SHELTER,
 }
 # These earn nothing on a ride that stands alone and runs forwards.
-IDLE = {"bonus_synchronisation", "bonus_reversed_trains"}
+IDLE = {"bonus_reversed_trains"}
 
 
 cdef RatingRules rating_rules(rules, train) except *:
@@ -60,6 +73,7 @@ cdef RatingRules rating_rules(rules, train) except *:
         flat.modifiers[kind].threshold = INT32_MAX if kind == NEEDS_NEGATIVE_G else INT32_MIN
     flat.base = triple(rules.rating_base)
     flat.train = triple(train.rating_multipliers)
+    flat.inversions_waive, flat.dislikes_air_time = rules.inversions_waive, train.dislikes_air_time
     for name, (threshold, *weights) in rules.rating_modifiers.items():
         if name in MODIFIERS:
             kind = MODIFIERS[name]
@@ -86,7 +100,7 @@ cdef inline void tally(uint8_t* count, int most) noexcept nogil:
 
 cdef void enter_piece(Measures* measures, uint32_t traits, int piece, int z,
                       int32_t velocity) noexcept nogil:
-    """Counts the piece that the front car has reached, going forwards.
+    """Counts the piece that the front car has reached.
 
     `z` is the car's height just inside the piece, rounded down: one step under the joint if that
     slopes downwards. A turn or a drop counts in full only once the piece after it is entered.
@@ -104,14 +118,14 @@ cdef void enter_piece(Measures* measures, uint32_t traits, int piece, int z,
         measures.turn_kind = (BANKED_TURN if traits & TURN_BANKED
                               else SLOPED_TURN if traits & TURN_SLOPED else FLAT_TURN)
 
-    if measures.dropping:
-        if not traits & DOWN:
-            measures.dropping = False
+    cdef int falling = traits & (DOWN if velocity >= 0 else UP)
+    if measures.dropping != falling:
+        if measures.dropping:
             measures.highest_drop = max(measures.highest_drop, measures.drop_top - z)
-    elif traits & DOWN:
-        measures.dropping = True
-        measures.drop_top = z
-        tally(&measures.n_drops, 255)
+        if falling:
+            measures.drop_top = z
+            tally(&measures.n_drops, 255)
+        measures.dropping = falling
 
     if traits & INVERSION:
         tally(&measures.n_inversions, 255)
@@ -119,6 +133,10 @@ cdef void enter_piece(Measures* measures, uint32_t traits, int piece, int z,
         tally(&measures.n_helices, 255)
     if piece == WATER_SPLASH:
         measures.splash_speed = max(measures.splash_speed, velocity)
+    elif FIRST_CHANNEL <= piece <= LAST_CHANNEL:
+        measures.splash_speed = 2 * SPLASH_SPEED  # it counts at any speed
+    elif piece == LEFT_REVERSER or piece == RIGHT_REVERSER:
+        tally(&measures.n_reversers, 255)
 
 
 cdef inline int32_t scaled(int64_t value, int64_t weight) noexcept nogil:
@@ -207,6 +225,10 @@ cdef Ratings raw_ratings(const RatingRules* rules, const Measures* measures,
     cdef const Modifier* bonus = &rules.modifiers[0]
     add_value(&total, min(measures.length >> 16, bonus[FOR_LENGTH].threshold),
               bonus[FOR_LENGTH].weights)
+    if measures.n_reversers or measures.is_synchronised:  # whose weights are whole hundredths
+        add_value(&total, min(measures.n_reversers, bonus[FOR_REVERSERS].threshold) << 16,
+                  bonus[FOR_REVERSERS].weights)
+        add_value(&total, measures.is_synchronised << 16, bonus[FOR_SYNCHRONY].weights)
     add_value(&total, n_cars - 1, bonus[FOR_CARS].weights)
     add_value(&total, measures.top_speed >> 16, bonus[FOR_TOP_SPEED].weights)
     add_value(&total, measures.average_speed >> 16, bonus[FOR_AVERAGE_SPEED].weights)
@@ -224,18 +246,24 @@ cdef Ratings raw_ratings(const RatingRules* rules, const Measures* measures,
 
 cdef inline int shortfall_bits(const RatingRules* rules, const Measures* measures) noexcept nogil:
     cdef const Modifier* needs = &rules.modifiers[0]
-    return ((measures.highest_drop < needs[NEEDS_DROP_HEIGHT].threshold) << NEEDS_DROP_HEIGHT
-            | (measures.top_speed < needs[NEEDS_SPEED].threshold) << NEEDS_SPEED
-            | (measures.min_vertical_g >= needs[NEEDS_NEGATIVE_G].threshold) << NEEDS_NEGATIVE_G
-            | (measures.first_length < needs[NEEDS_LENGTH].threshold) << NEEDS_LENGTH
-            | (measures.n_drops < needs[NEEDS_DROPS].threshold) << NEEDS_DROPS)
+    cdef int bits = (
+        (measures.highest_drop < needs[NEEDS_DROP_HEIGHT].threshold) << NEEDS_DROP_HEIGHT
+        | (measures.top_speed < needs[NEEDS_SPEED].threshold) << NEEDS_SPEED
+        | (measures.min_vertical_g >= needs[NEEDS_NEGATIVE_G].threshold) << NEEDS_NEGATIVE_G
+        | (measures.first_length < needs[NEEDS_LENGTH].threshold) << NEEDS_LENGTH
+        | (measures.n_drops < needs[NEEDS_DROPS].threshold) << NEEDS_DROPS
+        | (measures.max_lateral_g < needs[NEEDS_LATERAL_G].threshold) << NEEDS_LATERAL_G
+        | (measures.n_inversions < needs[NEEDS_INVERSIONS].threshold) << NEEDS_INVERSIONS
+        | (measures.n_reversers < needs[NEEDS_REVERSERS].threshold) << NEEDS_REVERSERS
+        | ((measures.splash_speed >= SPLASH_SPEED) < needs[NEEDS_WATER].threshold) << NEEDS_WATER)
+    return bits & ~WAIVED if rules.inversions_waive and measures.n_inversions else bits
 
 
 cdef int count_shortfalls(const RatingRules* rules, const Measures* measures) noexcept nogil:
     """How many of its type's requirements the ride misses."""
-    cdef int bit, count = 0, bits = shortfall_bits(rules, measures)
-    for bit in range(N_REQUIREMENTS):
-        count += bits >> bit & 1
+    cdef int count = 0, bits = shortfall_bits(rules, measures)
+    while bits:
+        count, bits = count + 1, bits & bits - 1
     return count
 
 
@@ -257,8 +285,13 @@ cdef Ratings final_ratings(const RatingRules* rules, const Measures* measures, R
     total.excitement += total.excitement * rules.train.excitement >> 7
     total.intensity += total.intensity * rules.train.intensity >> 7
     total.nausea += total.nausea * rules.train.nausea >> 7
-    total.excitement += min(measures.air_ticks, EXCITING_AIR_TICKS) >> 3
-    total.nausea += measures.air_ticks >> 4
+    cdef int32_t air_ticks = measures.air_ticks
+    if rules.dislikes_air_time:
+        air_ticks = max(air_ticks - BEARABLE_AIR_TICKS, 0)
+        total.excitement = max(total.excitement - (min(air_ticks, EXCITING_AIR_TICKS) >> 3), 0)
+    else:
+        total.excitement += min(air_ticks, EXCITING_AIR_TICKS) >> 3
+    total.nausea += air_ticks >> 4
     return total
 
 
@@ -275,17 +308,11 @@ cdef Ratings rate(const RatingRules* rules, const Measures* measures, const Prox
     return final_ratings(rules, measures, total, 0)
 
 
-def missed_requirements(rules, train, highest_drop, top_speed, min_vertical_g, first_length,
-                        n_drops):
-    """For each requirement, its threshold if the measure misses it, or else None."""
-    cdef Measures measures
-    measures.highest_drop, measures.top_speed = highest_drop, top_speed
-    measures.min_vertical_g, measures.first_length = min_vertical_g, first_length
-    measures.n_drops = n_drops
+def missed_requirements(rules, train, Measures measures):
+    """The names of the requirements that a run's measures miss."""
     cdef RatingRules flat = rating_rules(rules, train)
     cdef int bits = shortfall_bits(&flat, &measures)
-    return [flat.modifiers[kind].threshold if bits >> kind & 1 else None
-            for kind in range(N_REQUIREMENTS)]
+    return [name for name, kind in MODIFIERS.items() if bits >> kind & 1]
 
 
 def rate_measures(rules, train, int n_cars, Measures measures, Proximity proximity):

@@ -1,6 +1,6 @@
 # A train's run round a track, tick by tick, and the proof that a ride is safe.
 #
-# A Simulator is one train with one lift speed. It never changes, so threads may share it. From
+# A Simulator is one train with one set of settings. It never changes, so threads may share it. From
 # Python, get one from rctai.simulation.simulator(); units are those of _ratings.pxd.
 
 cimport cython
@@ -27,12 +27,19 @@ cdef enum:  # the game's physics, which the searches' estimate shares; speeds ar
     AIR_DRAG_SHIFT = 4  # and the squared speed, shifted by this, over the train's mass
     BLOCK_BRAKE_SHIFT = 4  # an open block brake takes the speed shifted by this
     SPLASH_SHIFT = 6  # and water, by this
+    CHANNEL_SPEED = 2 << 16  # a water channel slows a train down to this
+    CABLE_SPEED = 439800
+    CABLE_PUSH = 4398
+    DERAILING_G = -80  # in hundredths, for a train that has no wheels under the rails
+    DERAILING_G_UPHILL = -45
 
 cdef enum Outcome:  # in the order of simulation.Outcome
     COMPLETED
     STALLED
     ROLLED_BACK
     OPEN_END  # the train reached the end of a track that is no circuit
+    DERAILED
+    RAN_OFF  # a shuttle went off the start of its track
     OUT_OF_MEMORY
 
 
@@ -57,6 +64,7 @@ cdef struct Trial:  # how to run; all zeros is the game's own test
     uint32_t unmeasured  # a bit for each station, in driving order, that has no entrance
     Tick* trace  # NULL, or room for trace_size ticks
     int32_t trace_size
+    bint synchronised  # a station waits for one next to it
 
 
 cdef struct Run:
@@ -82,6 +90,17 @@ cdef struct Proof:
     Ratings highest_loaded  # the game also rates a ride that is opened untested, with guests
 
 
+cdef struct Machines:  # what a ride type's boosters and a train's motor do; 0 for none
+    int32_t booster_push, booster_factor, powered_lift_push
+    int32_t motor_speed, motor_power
+
+
+cdef enum Start:
+    PUSHED
+    LAUNCHED
+    HAULED_BACK
+
+
 @cython.final
 cdef class Simulator:
     cdef Profiles profiles
@@ -89,10 +108,19 @@ cdef class Simulator:
     cdef RatingRules rating_rules
     cdef int n_cars
     cdef int32_t empty_mass, loaded_mass, chain_speed
+    cdef Machines machines
+    cdef Start start
+    cdef int32_t launch_speed, launch_push
+    cdef bint is_shuttle  # it needs no circuit, and may come home backwards
+    cdef bint runs_through, returns_forwards  # when it does come back so: at speed, or not
+    cdef bint derails, has_g_forces
+    cdef int car_height
+    cdef int lead_in  # the most pieces behind the stop that the train can be on
     cdef int reach  # within which a front car bumps a last car, in 32nds of a tile
     cdef int32_t nose  # from the front of the train to the middle of its first car
     cdef int32_t behind[MAX_CARS]  # from there to the middle of each car
 
+    cdef bint lay(self, Course* course, Layout layout, int direction) noexcept nogil
     cdef Run drive(self, const Course* course, const Trial* trial) noexcept nogil
     cdef int count_trains(self, const Course* course) noexcept nogil
     cdef void prove_facing(self, const Course* course, const Proximity* proximity,

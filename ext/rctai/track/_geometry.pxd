@@ -35,6 +35,7 @@ cdef enum:
     N_SLOTS = 1024
     NO_CELL = -1
     CHAIN_FLAG = 0x80  # in an element's flags, whose low four bits are half a brake's speed
+    INVERTED_FLAG = 0x40
     LEVEL = 0  # the joint of flat, unbanked, orthogonal track
 
 cdef enum:  # piece ids
@@ -65,6 +66,16 @@ cdef enum:  # PieceShape.traits, in the order of TRAITS in _geometry.pyx
     OFFERED = 1 << 12  # the ride type has this piece
     ENDS_LEVEL = 1 << 13  # in pitch
     TAKES_PHOTO = 1 << 14
+    ALWAYS_CHAINED = 1 << 15
+    FLIPS = 1 << 16  # it leads to the track's other side
+    OFFERED_UNFLIPPED = 1 << 17
+    OFFERED_FLIPPED = 1 << 18
+    CHAIN_ALLOWED_FLIPPED = 1 << 19
+
+cdef enum:  # PieceShape.mechanism, in the order of MECHANISMS in _geometry.pyx
+    NO_MECHANISM
+    BRAKE, BOOSTER, POWERED_LIFT, LINEAR_MOTOR, HOLDING_BRAKE, TRANSFER  # these act on each car
+    BLOCK_BRAKE, CABLE_TOP, REVERSER, SPLASH, WATER_CHANNEL  # and these on the front one
 
 cdef enum:  # why a piece may not come next, in the order of FAULTS in _geometry.pyx
     WRONG_PIECE = 1 << 0
@@ -78,6 +89,7 @@ cdef enum:  # why a piece may not come next, in the order of FAULTS in _geometry
     IN_GROUND = 1 << 8
     OBSTRUCTED = 1 << 9
     TOO_HIGH = 1 << 10
+    NEEDS_CHAIN = 1 << 11
     NO_ROOM = OFF_LAND | IN_GROUND | OBSTRUCTED | TOO_HIGH
 
 
@@ -85,6 +97,7 @@ cdef struct Pose:  # where the next piece starts
     int16_t x, y, z
     uint8_t direction
     uint8_t joint  # pitch, roll and diagonal, numbered; pieces join where these are equal
+    uint8_t flipped  # 1 on the side of a flying coaster's track that its station is not on
 
 
 cdef struct Block:  # the room taken on one tile, from the piece's pose, train included
@@ -101,7 +114,7 @@ cdef struct Facing:  # a piece turned to one direction
 cdef struct PieceShape:
     uint32_t traits
     int32_t price  # tenths of a pound, without supports
-    uint8_t start_joint, end_joint, turn, n_blocks
+    uint8_t start_joint, end_joint, turn, n_blocks, mechanism
     int8_t dz, entry_height
     int8_t lowest, highest  # over all blocks
     Facing facing[4]
@@ -133,12 +146,13 @@ cdef inline Pose advance(Pose pose, const PieceShape* shape) noexcept nogil:
     pose.z += shape.dz
     pose.direction = (pose.direction + shape.turn) & 3
     pose.joint = shape.end_joint
+    pose.flipped ^= shape.traits & FLIPS != 0
     return pose
 
 
 cdef inline bint same_pose(Pose a, Pose b) noexcept nogil:
     return (a.x == b.x and a.y == b.y and a.z == b.z
-            and a.direction == b.direction and a.joint == b.joint)
+            and a.direction == b.direction and a.joint == b.joint and a.flipped == b.flipped)
 
 
 cdef inline int slot_of(int x, int y) noexcept nogil:
@@ -208,14 +222,14 @@ cdef inline int faults(const PieceShape* shape, Pose pose, bint chain, bint has_
     A caller that has no land, or that leaves collisions until later, passes NULL for that.
     """
     cdef int found = 0
-    if not shape.traits & OFFERED:
+    if not shape.traits & OFFERED_UNFLIPPED << pose.flipped:
         found |= WRONG_PIECE
     if shape.start_joint != pose.joint:
         found |= BAD_JOIN
-    if chain and not shape.traits & CHAIN_ALLOWED:
-        found |= NO_CHAIN
-    elif chain and shape.traits & NEEDS_STEEP_LIFT:
-        found |= STEEP_CHAIN
+    if not chain:
+        found |= NEEDS_CHAIN if shape.traits & ALWAYS_CHAINED else 0
+    elif not shape.traits & (CHAIN_ALLOWED_FLIPPED if pose.flipped else CHAIN_ALLOWED):
+        found |= STEEP_CHAIN if shape.traits & NEEDS_STEEP_LIFT else NO_CHAIN
     if has_photo and shape.traits & TAKES_PHOTO:
         found |= SECOND_PHOTO
     if land != NULL:
@@ -291,6 +305,7 @@ cdef void count_neighbours(Proximity* counts, const Grid* grid, const Cell* cell
 cdef class Catalogue:
     cdef PieceShape shapes[N_PIECES]
     cdef readonly int n_joints, max_height, support_price
+    cdef bint has_two_sides, starts_inverted
 
 
 @cython.final

@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from rctai.track._land cimport flat_terrain
 
-from rctai.pieces import PIECES
+from rctai.pieces import ANY_BLOCK_BRAKES, ANY_BRAKES, BOOSTERS, PIECES, REVERSERS
 from rctai.track._land import turned
 
 PIECE_LIMIT, PLATFORM_LIMIT = MAX_PIECES, MAX_PLATFORM
@@ -14,7 +14,12 @@ TRAITS = ("up", "down", "turn_left", "turn_right", "turn_banked", "turn_sloped",
           "normal_to_inversion", "is_station", "chain_allowed", "starts_at_half_height",
           "chain_needs_steep_lift")
 FAULTS = ("wrong_piece", "bad_join", "no_chain", "steep_chain", "collision", "second_photo",
-          "station_too_long", "off_land", "in_ground", "obstructed", "too_high")
+          "station_too_long", "off_land", "in_ground", "obstructed", "too_high", "needs_chain")
+MECHANISMS = (None, "brake", "booster", "powered_lift", "linear_motor", "brake_for_drop",
+              "transfer", "block_brake", "cable_lift_hill", "reverser", "watersplash", "channel")
+
+cdef enum:
+    VERTICAL_CLEARANCE = 3  # the most that a train needs where the track is vertical
 
 
 cdef int check_piece(long long piece) except -1:
@@ -103,6 +108,41 @@ cdef void count_neighbours(Proximity* counts, const Grid* grid, const Cell* cell
             at = cells[at].next
 
 
+cdef int turned_quarters(int quarters, int direction) noexcept:
+    return (quarters << direction | quarters >> 4 - direction) & 15
+
+
+cdef int mechanism_of(piece, rules) except -1:
+    name = ("brake" if piece.id in ANY_BRAKES
+            else "block_brake" if piece.id in ANY_BLOCK_BRAKES
+            else "booster" if piece.id in BOOSTERS
+            else "reverser" if piece.id in REVERSERS
+            else "linear_motor" if piece.id == FLAT and rules.flats_push
+            else "transfer" if "_transfer_" in piece.name
+            else "channel" if piece.name.endswith("_covered")
+            else piece.name)
+    return MECHANISMS.index(name) if name in MECHANISMS else NO_MECHANISM
+
+
+cdef uint32_t traits_of(piece, rules) except? 0:
+    home, other = rules.sides[0], rules.sides[len(rules.sides) - 1]
+    cdef bint offered = piece.id in rules.pieces
+    cdef uint32_t traits = sum([1 << i for i, name in enumerate(TRAITS) if name in piece.traits])
+    if piece.id in rules.chained:
+        traits &= ~NEEDS_STEEP_LIFT
+    if piece.id in rules.menu or traits & NEEDS_STEEP_LIFT:
+        traits &= ~CHAIN_ALLOWED
+    return (traits | OFFERED * offered
+            | ENDS_LEVEL * (piece.end.pitch == "level")
+            | TAKES_PHOTO * (piece.id == PHOTO)
+            | FLIPS * (other is not home and "flips" in piece.traits)
+            | OFFERED_UNFLIPPED * (offered and piece.id in home.pieces)
+            | OFFERED_FLIPPED * (offered and piece.id in other.pieces)
+            | CHAIN_ALLOWED * (piece.id in home.chained)
+            | CHAIN_ALLOWED_FLIPPED * (piece.id in other.chained)
+            | ALWAYS_CHAINED * (piece.id in rules.always_chained))
+
+
 @cython.final
 cdef class Catalogue:
     """Every piece in every direction, with one ride type's clearance and prices."""
@@ -118,28 +158,27 @@ cdef class Catalogue:
             shape = &self.shapes[<int>piece.id]
             shape.start_joint = joints.setdefault(piece.start, len(joints))
             shape.end_joint = joints.setdefault(piece.end, len(joints))
-            shape.traits = sum([1 << i for i, name in enumerate(TRAITS) if name in piece.traits])
-            if piece.end.pitch == "level":
-                shape.traits |= ENDS_LEVEL
-            if piece.id == PHOTO:
-                shape.traits |= TAKES_PHOTO
+            shape.traits, shape.mechanism = traits_of(piece, rules), mechanism_of(piece, rules)
             if piece.id in rules.pieces:
-                shape.traits |= OFFERED
                 self.n_joints = len(joints)
             shape.price = rules.track_price * piece.price_factor >> 16
             shape.turn, shape.dz, shape.entry_height = piece.turn, piece.dz, piece.entry_height
             shape.n_blocks = len(piece.blocks)
             shape.lowest = min([b.z for b in piece.blocks])
-            shape.highest = max([b.z + b.height for b in piece.blocks]) + rules.clearance
+            tops = [b.z + b.height + (min(rules.clearance, VERTICAL_CLEARANCE) if b.is_vertical
+                                      else rules.clearance) for b in piece.blocks]
+            shape.highest = max(tops)
             for direction in range(4):
                 facing = &shape.facing[direction]
                 facing.dx, facing.dy = turned(piece.dx, piece.dy, direction)
-                for i, (x, y, z, height, quarters) in enumerate(piece.blocks):
+                for i, (x, y, z, _, quarters, raised, _) in enumerate(piece.blocks):
                     block = &facing.blocks[i]
                     block.x, block.y = turned(x, y, direction)
-                    block.low, block.high = z, z + height + rules.clearance
-                    block.quarters = (quarters << direction | quarters >> 4 - direction) & 15
+                    block.low, block.high = z, tops[i]
+                    block.quarters = turned_quarters(quarters, direction)
+                    block.raised = turned_quarters(raised, direction)
         self.max_height, self.support_price = rules.max_height, rules.support_price
+        self.has_two_sides, self.starts_inverted = len(rules.sides) > 1, rules.sides[0].is_inverted
 
 
 @cython.final
@@ -152,7 +191,7 @@ cdef class Layout:
         self.cells = <Cell*>malloc(MAX_PIECES * MAX_BLOCKS * sizeof(Cell))
         if self.cells == NULL:
             raise MemoryError
-        self.reset(Pose(0, 0, 0, 0, LEVEL))
+        self.reset(Pose(0, 0, 0, 0, LEVEL, False))
 
     def __dealloc__(self):
         free(self.cells)
@@ -168,6 +207,9 @@ cdef class Layout:
         cdef const PieceShape* shapes = self.catalogue.shapes
         if n == 0:
             self.poses[0].joint = shapes[piece].start_joint
+            self.poses[0].flipped = (
+                self.catalogue.has_two_sides and not shapes[piece].traits & STATION
+                and (flags & INVERTED_FLAG != 0) != self.catalogue.starts_inverted)
         self.pieces[n], self.flags[n] = piece, flags
         self.n_cells = place(&self.grid, self.cells, self.n_cells, shapes, piece, self.poses[n], n)
         self.poses[n + 1] = advance(self.poses[n], &shapes[piece])
@@ -182,7 +224,7 @@ cdef class Layout:
         self.n_cells = unplace(&self.grid, self.cells, self.n_cells,
                                self.catalogue.shapes[self.pieces[self.n_pieces]].n_blocks)
         if self.n_pieces == 0:
-            self.poses[0].joint = LEVEL
+            self.poses[0].joint, self.poses[0].flipped = LEVEL, False
 
     cdef int faults_of(self, int piece, bint chain) noexcept nogil:
         """faults() at the open end, and those that take the whole track to see."""
@@ -266,6 +308,11 @@ cdef class Layout:
             raise IndexError(f"there is no piece {index}")
         cdef Pose pose = self.poses[index]
         return pose.x, pose.y, pose.z, pose.direction
+
+    def side(self, int index):
+        """Which of the ride type's sides piece `index` starts on."""
+        self.pose(index)
+        return self.poses[index].flipped
 
     def is_closed(self):
         return self.n_pieces > 0 and same_pose(self.poses[0], self.poses[self.n_pieces])

@@ -14,7 +14,7 @@ def echo_caveats(design: "Design") -> None:
     from rctai.simulation.inspection import inspect
 
     report = inspect(design)
-    caveats = [f"its ratings are halved, as {shortfall}" for shortfall in report.shortfalls]
+    caveats = [f"{effect}, as {shortfall}" for effect, shortfall in report.penalties]
     if design.stats.intensity > MAX_INTENSITY:
         hardest = f"its hardest turn is {design.stats.max_lateral_g:.1f} G"
         caveats += [f"few guests will ride at an intensity over 10; {hardest}"]

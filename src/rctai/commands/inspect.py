@@ -11,7 +11,7 @@ from rctai.commands._skipping import skipping_bad_files
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
 def command(files: tuple[Path, ...], as_json: bool) -> None:
-    """Explain designs, or folders of them. Modelled types are checked, ridden and rated."""
+    """Explain designs, or folders of them. Roller coasters are checked, ridden and rated."""
     import json
 
     from rctai.design.td6 import design_files, load

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rctai.commands._skipping import skipping_bad_files
-from rctai.rides import modelled_types
 
 if TYPE_CHECKING:
     from rctai.openrct2.judge import Site, Verdict
@@ -55,7 +54,7 @@ def command(
             except RctaiError as error:
                 skip(RctaiError(f"{path}: {error}"))
         if not tests:
-            raise click.ClickException(f"there is no {modelled_types()} design to verify")
+            raise click.ClickException("there is no roller coaster to verify")
         if note := differences(find_game(openrct2)):
             click.echo(note, err=True)
         judged = verdicts((site for _, site in tests), laps, loaded, openrct2)

@@ -1,6 +1,6 @@
 """Measures the profiles and sweeps that rctai.motion describes, from a car's path in OpenRCT2.
 
-python -m rctai.data.make_motion REFERENCE_DATA/coasters/tables
+python -m rctai.data.make_motion TABLES
 """
 
 import json
@@ -13,6 +13,7 @@ from rctai.data import write_table
 from rctai.rides import RIDE_TYPES
 
 QUARTER, STEP = 16, 8  # the side of a quarter tile, and a step of height
+GENTLEST = 32767  # G factor that the cores hold; the two beyond it add under 0.01 g
 ONE_G = 0x280000  # before the two cosines, each of which also halves it
 
 
@@ -44,13 +45,14 @@ def measure(
     def conditions(step: int) -> tuple[int, ...]:
         _, _, z, _, pitch, bank = points[step]
         resting_g = (ONE_G * physics["cos_pitch"][pitch] >> 32) * physics["cos_bank"][bank] >> 32
-        factors = path["vertical_factor"][step], path["lateral_factor"][step]
+        factors = min(path["vertical_factor"][step], GENTLEST), path["lateral_factor"][step]
         return physics["gravity_by_pitch"][pitch], resting_g, *factors, z // STEP
 
     stretches = []
     for held, run in groupby(range(len(points)), conditions):
         steps = list(run)
-        stretches.append([sum(costs[step] for step in steps), *held, len(steps)])
+        rises = points[steps[0]][2] % STEP, points[steps[-1]][2] % STEP
+        stretches.append([sum(costs[step] for step in steps), *held, len(steps), *rises])
 
     dx, dy = shape["dx"], shape["dy"]
     for _ in range(direction):
@@ -64,7 +66,7 @@ def main(folder: Path) -> None:
         json.loads((folder / f"{name}.json").read_bytes())
         for name in ("pieces", "subpositions", "physics")
     )
-    modelled = {piece for ride in RIDE_TYPES.values() if ride.rules for piece in ride.rules.pieces}
+    modelled = {piece for ride in RIDE_TYPES.values() if ride.rules for piece in ride.rules.menu}
     rows = [
         [piece, direction, *measure(shapes[piece], paths[piece], direction, physics)]
         for piece in sorted(modelled)

@@ -24,7 +24,7 @@ from rctai.design.parts import (
 )
 from rctai.files import StrPath, write_file
 from rctai.pieces import Element
-from rctai.rides import DEFAULT_TYPE, RideType, rules_of
+from rctai.rides import DEFAULT_TYPE, LAUNCH_MODES, RideType, rules_of
 
 __all__ = [
     "BLOCK_SECTIONED",
@@ -84,6 +84,7 @@ class Design:
             vehicle=GameObject(rules.trains[0].code),
             mode=rules.modes.circuit,
             lift_speed=rules.lift_speeds[0],
+            mode_setting=rules.default_launch_speed if rules.modes.circuit in LAUNCH_MODES else 0,
         )
 
     @staticmethod

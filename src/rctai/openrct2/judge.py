@@ -13,7 +13,7 @@ from rctai.openrct2.park import GROUND, MAX_SIZE
 from rctai.openrct2.plugin import SCRIPTS, assemble, in_park, placement
 from rctai.simulation import HEAVIEST_GUEST, Ratings
 from rctai.track._land import turned
-from rctai.track.stations import bounds_of
+from rctai.track.stations import bounds_of, is_shuttle
 from rctai.track.track import Pose, Track
 
 PARK_SIZE, RIDES_PER_PARK = 256, 40  # a ride costs the game more time in larger parks, and smaller
@@ -22,7 +22,7 @@ GAP = 7  # tiles between rides: any nearer and their stations could wait for eac
 MAX_LAPS = 100
 
 # The numbers of the game's ride settings
-MODE, DEPARTURE, MIN_WAIT, MAX_WAIT, LIFT_SPEED, CIRCUITS = 0, 1, 2, 3, 8, 9
+MODE, DEPARTURE, MIN_WAIT, MAX_WAIT, MODE_SETTING, LIFT_SPEED, CIRCUITS = 0, 1, 2, 3, 4, 8, 9
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,6 @@ def survey(design: Design, direction: int = 0) -> Site:
     if not isinstance(design, Design):
         raise RctaiError(f"the game tests a Design, with doors, not a {type(design).__name__}")
     track = Track.from_design(design)
-    track.rules.train(design.vehicle.name)
     x0, y0, x1, y1 = bounds_of(track, design.doors)
     xs, ys = zip(turned(x0, y0, direction), turned(x1, y1, direction), strict=True)
     size = max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
@@ -125,7 +124,7 @@ def job_for(site: Site, x: int, y: int) -> dict[str, Any]:
     origin = Pose(x - site.corner[0], y - site.corner[1], ground, site.direction)
     return {
         "rideType": design.ride_type,
-        "train": track.rules.train(design.vehicle.name).object_id,
+        "train": track.rules.train_for(design.vehicle.name).object_id,
         "pieces": [placement(origin, track.pose(i), element) for i, element in enumerate(track)],
         "doors": [
             in_park(origin, Pose(door.x, door.y, door.z, door.direction)) | {"isExit": door.is_exit}
@@ -136,11 +135,13 @@ def job_for(site: Site, x: int, y: int) -> dict[str, Any]:
             [DEPARTURE, design.departure],
             [MIN_WAIT, design.min_wait],
             [MAX_WAIT, design.max_wait],
+            [MODE_SETTING, design.mode_setting],
             [LIFT_SPEED, design.lift_speed],
             [CIRCUITS, max(design.circuits, 1)],
         ],
         "trains": design.trains,
         "cars": design.cars,
+        "isShuttle": is_shuttle(design),
     }
 
 

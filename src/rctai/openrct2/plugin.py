@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from rctai.pieces import BLOCK_BRAKES, Element
+from rctai.pieces import BLOCK_BRAKES, INVERTED_FLAG, Element
 from rctai.track._land import turned
 from rctai.track.track import Pose
 
@@ -43,7 +43,7 @@ def placement(origin: Pose, pose: Pose, element: Element) -> dict[str, int]:
     return in_park(origin, pose._replace(z=pose.z - element.piece.entry_height)) | {
         "trackType": element.id,
         "brakeSpeed": BLOCK_BRAKE_SPEED if element.id == BLOCK_BRAKES else element.speed or 0,
-        "trackPlaceFlags": int(element.chain),
+        "trackPlaceFlags": int(element.chain) | 2 * bool(element.flags & INVERTED_FLAG),
         "colour": 0,
         "seatRotation": NEUTRAL_SEATS,
     }

@@ -14,7 +14,7 @@ from rctai.model.suggestions import suggest
 from rctai.openrct2.plugin import DEFAULT_PORT, PROTOCOL, STEP, TILE, placement
 from rctai.pieces import BRAKES, CHAIN_FLAG, Element, piece
 from rctai.products.finishing import finish
-from rctai.rides import RIDE_TYPES, modelled_types
+from rctai.rides import RIDE_TYPES
 from rctai.search.plots import seen_from
 from rctai.track.track import Pose, Track
 
@@ -113,7 +113,7 @@ def _read(message: bytes) -> tuple[str, Ride]:
 def _ride(item: object) -> Ride:
     match item:
         case {"rideType": int(kind)} if kind not in RIDE_TYPES or not RIDE_TYPES[kind].rules:
-            raise RctaiError(f"suggestions are only for {modelled_types()} coasters")
+            raise RctaiError("suggestions are only for roller coasters")
         case {
             "rideType": int(kind),
             "train": str(object_id),

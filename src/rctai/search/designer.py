@@ -214,7 +214,7 @@ class Designer:
 
     def _stand_ins(self, attempt: Attempt) -> list[Setup]:
         """In a park that lacks a design's train, the game puts on another without a word."""
-        _, n_cars, lift_speed = self._setup(attempt)
+        _, n_cars, lift_speed, *_ = self._setup(attempt)
         rules, platform = self.brief.rules, attempt.layout.platform
         return [
             Setup(
@@ -241,7 +241,7 @@ class Designer:
         )
 
     def _signed(self, attempt: Attempt, body: list[Element]) -> Design | None:
-        layout, (train, n_cars, lift_speed) = attempt.layout, self._setup(attempt)
+        layout, (train, n_cars, lift_speed, *_) = attempt.layout, self._setup(attempt)
         design = Design(
             ride_type=self.brief.coaster_type.id,
             elements=[*layout.station(), *body, *layout.brake_run()],
@@ -252,7 +252,7 @@ class Designer:
             lift_speed=lift_speed,
         )
         signed = self.signed_off(attempt, design)
-        if signed and all(prove(signed, *setup, 1) for setup in self._stand_ins(attempt)):
+        if signed and all(prove(signed, *setup[:3], 1) for setup in self._stand_ins(attempt)):
             return signed
         return None
 

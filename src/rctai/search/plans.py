@@ -44,7 +44,7 @@ class Limits(NamedTuple):
 
 
 @cache
-def estimator(rules: Rules, train: Train, n_cars: int, lift_speed: int) -> Estimator:
+def estimator(rules: Rules, train: Train, n_cars: int, lift_speed: int, *_: object) -> Estimator:
     return Estimator(catalogue_of(rules), rules, train, n_cars, lift_speed)
 
 

@@ -45,7 +45,7 @@ def sign_off(
 ) -> Design | None:
     """A new design with as many trains as are safe; None if it is unsafe or off the brief."""
     track = Track(design.elements, RIDE_TYPES[design.ride_type], land)
-    proof = prove(track, *setup_of(design, track), fewest_trains)
+    proof = prove(track, n_trains=fewest_trains, **setup_of(design, track)._asdict())
     if not (proof and proof.highest):
         return None
     design = with_true_stats(with_trains(design, min(design.trains, proof.max_trains)), track)

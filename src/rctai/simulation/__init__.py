@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from rctai.design import Design, GameObject, Stats
 from rctai.errors import RctaiError, TrackError
-from rctai.pieces import BRAKES, PHOTO
-from rctai.rides import Rules, Train
+from rctai.motion import measurements
+from rctai.pieces import ANY_BRAKES, BOOSTERS, PHOTO, REVERSERS, Element
+from rctai.rides import LAUNCH_MODES, SHUTTLE_MODES, Mode, Rules, Train
 from rctai.simulation._course import Profiles
 from rctai.simulation._ride import Simulator
 from rctai.simulation._sweeps import Sweeps
@@ -22,6 +23,8 @@ from rctai.track.stations import (
     longest_train,
     platforms,
     setup_of,
+    synchronised_platforms,
+    waits_for_ever,
 )
 from rctai.track.track import Track
 
@@ -34,6 +37,13 @@ SHOWN_PER_AIR_TICK = 0.03  # seconds
 MAX_CIRCUITS = 20
 MAX_LIFTS = 255  # that the game counts
 HEAVIEST_GUEST = 76  # in the units of a car's mass
+MODE_UPKEEP: dict[int | None, int] = {
+    Mode.REVERSE_SHUTTLE: 30,
+    Mode.LAUNCH_THROUGH: 160,
+    Mode.LINEAR_LAUNCH: 320,
+    Mode.LAUNCH: 220,
+    Mode.LAUNCH_BLOCK_SECTIONS: 220,
+}
 
 
 class Outcome(StrEnum):
@@ -41,9 +51,19 @@ class Outcome(StrEnum):
     STALLED = "stalled"
     ROLLED_BACK = "rolled_back"  # into the station
     OPEN_END = "open_end"  # the train got as far as an unfinished track goes
+    DERAILED = "derailed"
+    RAN_OFF = "ran_off"  # a shuttle, backwards off the start of its track
 
 
 OUTCOMES = tuple(Outcome)
+FATES = {
+    Outcome.STALLED: "stall at",
+    Outcome.ROLLED_BACK: "stall at",
+    Outcome.OPEN_END: "run off the end of the track at",
+    Outcome.DERAILED: "fly off the track at",
+    Outcome.RAN_OFF: "run backwards off the track after",
+}
+DEADLOCK = "its stations are synchronised, and wait for each other for ever"
 HAZARDS = (
     "it has too few block sections that are longer than a train",
     "a train reaches {} too fast to be held there",
@@ -87,7 +107,7 @@ class Run:
     cost: float  # pounds
     setup: Setup
     trace: Trace | None
-    shortfalls: tuple[Shortfall, ...] = ()  # of a completed run; each has halved its ratings
+    shortfalls: tuple[Shortfall, ...] = ()  # of a completed run; each has cut its ratings
 
     @property
     def completed(self) -> bool:
@@ -113,7 +133,14 @@ _profiles, _sweeps = cache(Profiles), cache(Sweeps)
 
 
 @cache
-def simulator(rules: Rules, train: Train, n_cars: int, lift_speed: int) -> Simulator:
+def simulator(
+    rules: Rules,
+    train: Train,
+    n_cars: int,
+    lift_speed: int,
+    mode: int | None = None,
+    launch_speed: int | None = None,
+) -> Simulator:
     """The core for one train, which other cores can call without the GIL."""
     if n_cars not in range(train.min_cars, len(train.cars) + 1):
         sizes = f"{train.min_cars} to {len(train.cars)}"
@@ -121,7 +148,13 @@ def simulator(rules: Rules, train: Train, n_cars: int, lift_speed: int) -> Simul
     if lift_speed not in rules.lift_speeds:
         speeds = f"{rules.lift_speeds[0]} to {rules.lift_speeds[-1]}"
         raise RctaiError(f"the lift's speed is from {speeds}, not {lift_speed}")
-    return Simulator(_profiles(), _sweeps(), rules, train, n_cars, lift_speed, HEAVIEST_GUEST)
+    mode = rules.modes.circuit if mode is None else mode
+    launch_speed = rules.default_launch_speed if launch_speed is None else launch_speed
+    if mode in LAUNCH_MODES and launch_speed not in rules.launch_speeds:
+        speeds = f"{rules.launch_speeds[0]} to {rules.launch_speeds[-1]}"
+        raise RctaiError(f"the launch's speed is from {speeds}, not {launch_speed}")
+    settings = n_cars, lift_speed, HEAVIEST_GUEST, mode, launch_speed
+    return Simulator(_profiles(), _sweeps(), rules, train, *settings)
 
 
 def simulate(
@@ -132,14 +165,17 @@ def simulate(
     train: Train | str | None = None,
     n_cars: int | None = None,
     lift_speed: int | None = None,
+    mode: int | None = None,
+    launch_speed: int | None = None,
     trace: bool = False,
 ) -> Run:
-    """Runs one train round a circuit, or as far as an open track goes.
+    """Runs one train round a circuit, out and back on a shuttle, or as far as a track goes.
 
     The train is the design's own; a bare track gets the game's default, as long as the platform
     allows. Collisions are not looked for: `inspect` does that.
     """
-    return _run(ride, *_prepare(ride, train, n_cars, lift_speed), direction, loaded, trace)
+    track, setup = _prepare(ride, train, n_cars, lift_speed, mode, launch_speed)
+    return _run(ride, track, setup, direction, loaded, trace)
 
 
 def prove(
@@ -148,6 +184,9 @@ def prove(
     n_cars: int | None = None,
     lift_speed: int | None = None,
     n_trains: int | None = None,
+    *,
+    mode: int | None = None,
+    launch_speed: int | None = None,
 ) -> Proof:
     """Checks that trains get home with speed to spare: facing every way, empty and loaded.
 
@@ -155,17 +194,19 @@ def prove(
     must get from a standstill at each block to the next, clear of the others. `n_trains` defaults
     to the design's, or 1. The proof is for one circuit a ride.
     """
-    track, setup = _prepare(ride, train, n_cars, lift_speed)
+    track, setup = _prepare(ride, train, n_cars, lift_speed, mode, launch_speed)
     if n_trains is None:
         n_trains = ride.trains if isinstance(ride, Design) else 1
+    if isinstance(ride, Design) and waits_for_ever(ride, track):
+        return Proof(DEADLOCK)
     proof = simulator(track.rules, *setup).proof(track.layout)
     outcome = OUTCOMES[proof["outcome"]]
-    if outcome is Outcome.OPEN_END:
+    if outcome is Outcome.OPEN_END and setup.mode not in SHUTTLE_MODES:
         return Proof("the track is not a circuit through a station")
     if outcome is not Outcome.COMPLETED:
         load = "a loaded" if proof["loaded"] else "an empty"
         where = f"{_name(track, proof['index'])}, facing direction {proof['direction']}"
-        return Proof(f"{load} train may stall at {where}")
+        return Proof(f"{load} train may {FATES[outcome]} {where}")
     most = proof["max_trains"]
     hazard = HAZARDS[proof["hazard"]].format(_name(track, proof["hazard_index"]))
     problem = f"it is safe for {most} of {n_trains} trains: {hazard}" if n_trains > most else None
@@ -188,9 +229,14 @@ def as_design(ride: Design | Track) -> Design:
     design, train = Design.blank(ride.ride_type), ride.rules.trains[0]
     design.elements, design.vehicle = ride[:], GameObject.of(train)
     design.cars = longest_train(ride, train)
-    if all(element.id in ride.rules.pieces for element in ride):
+    if all(map(can_be_ridden, ride)):
         return with_true_stats(design, ride)
     return design
+
+
+def can_be_ridden(element: Element) -> bool:
+    """Whether some coaster has the piece. A type that lacks it can have it by a cheat."""
+    return (element.id, 0) in measurements()
 
 
 def _name(track: Track, index: int) -> str:
@@ -198,18 +244,28 @@ def _name(track: Track, index: int) -> str:
 
 
 def _prepare(
-    ride: Design | Track, train: Train | str | None, n_cars: int | None, lift_speed: int | None
+    ride: Design | Track,
+    train: Train | str | None,
+    n_cars: int | None,
+    lift_speed: int | None,
+    mode: int | None,
+    launch_speed: int | None,
 ) -> tuple[Track, Setup]:
     track = ride if isinstance(ride, Track) else Track.from_design(as_design(ride))
     rules = track.rules
     for index, element in enumerate(track):
-        if element.id not in rules.pieces:
+        if not can_be_ridden(element):
             title = track.ride_type.title
             raise TrackError(f"{element.name} (piece {index}) is not a piece of the {title}")
     if isinstance(train, str):
         train = rules.train(train)
+    if mode not in (None, *rules.all_modes):
+        modes = ", ".join(map(str, rules.all_modes))
+        raise RctaiError(f"the {track.ride_type.title} runs in mode {modes}, not {mode}")
     if isinstance(ride, Design):
         own = setup_of(ride, track)
+        mode = own.mode if mode is None else mode
+        launch_speed = own.launch_speed if launch_speed is None else launch_speed
         lift_speed = own.lift_speed if lift_speed is None else lift_speed
         if train in (None, own.train):
             train, n_cars = own.train, own.n_cars if n_cars is None else n_cars
@@ -218,6 +274,8 @@ def _prepare(
         train,
         longest_train(track, train) if n_cars is None else n_cars,
         rules.lift_speeds[0] if lift_speed is None else lift_speed,
+        rules.modes.circuit if mode is None else mode,
+        launch_speed,
     )
 
 
@@ -235,10 +293,14 @@ def _run(
         "loaded": loaded,
         "extra_laps": design.circuits - 1 if 1 <= design.circuits <= MAX_CIRCUITS else 0,
         "unmeasured": _without_entrance(design, track),
+        "synchronised": bool(synchronised_platforms(design, track)),
     }
     core = simulator(track.rules, *setup)
     run = core.run(track.layout, **options)
     outcome = OUTCOMES[run["outcome"]]
+    if options["synchronised"] and waits_for_ever(design, track):
+        outcome = Outcome.STALLED
+        run["index"] = platforms(track)[synchronised_platforms(design, track)[0]][-1]
     ratings = Ratings._of(run["ratings"]) if outcome is Outcome.COMPLETED else None
     return Run(
         outcome,
@@ -280,24 +342,27 @@ def _stats(
         inversions=measures["n_inversions"],
         drops=measures["n_drops"],
         lift_hills=run["n_lifts"],
-        upkeep=_upkeep(run, track, design.trains, setup.n_cars),
+        upkeep=_upkeep(run, track, design.trains, setup),
         tiles_x=tiles_x,
         tiles_y=tiles_y,
     )
 
 
-def _upkeep(run: dict[str, Any], track: Track, n_trains: int, n_cars: int) -> int:
-    """A coaster's running cost. Brakes and a photo section cost the same on every type."""
+def _upkeep(run: dict[str, Any], track: Track, n_trains: int, setup: Setup) -> int:
+    """A coaster's running cost. Its fittings and its mode cost the same on every type."""
     pieces, costs = [element.id for element in track], track.rules.upkeep
     points: int = (
         costs.base
         + costs.per_lift * min(run["n_lifts"], MAX_LIFTS)
-        + 20 * pieces.count(BRAKES)
+        + 10 * sum(map(pieces.count, REVERSERS))
+        + 20 * sum(map(pieces.count, ANY_BRAKES))
+        + 80 * sum(map(pieces.count, BOOSTERS))
+        + MODE_UPKEEP.get(setup.mode, 0)
         + (costs.per_length * (run["measures"]["length"] >> 16) >> 10)
         + 40 * (PHOTO in pieces)
         + costs.per_train * n_trains
         + costs.per_station * len(platforms(track))
-        + costs.per_car * n_cars
+        + costs.per_car * setup.n_cars
     )
     return points * 10 >> 4
 

@@ -19,6 +19,8 @@ class Simulator:
         n_cars: int,
         lift_speed: int,
         guest_mass: int,
+        mode: int = 1,
+        launch_speed: int = 0,
     ) -> Self: ...
     def run(
         self,
@@ -30,5 +32,6 @@ class Simulator:
         extra_laps: int = 0,
         unmeasured: int = 0,
         trace: NDArray[np.int32] | None = None,
+        synchronised: bool = False,
     ) -> dict[str, Any]: ...
     def proof(self, layout: Layout, several_trains: bool = True) -> dict[str, Any]: ...

@@ -6,26 +6,50 @@ from itertools import combinations
 from typing import Any
 
 from rctai.design import MAZE, Design, Door, Stats
-from rctai.errors import RctaiError
-from rctai.rides import RIDE_TYPES, modelled_types
-from rctai.simulation import Outcome, Ratings, Run, as_design, prove, simulate
-from rctai.simulation.requirements import Shortfall
+from rctai.pieces import INVERTED_FLAG
+from rctai.rides import RIDE_TYPES, rules_of
+from rctai.simulation import (
+    DEADLOCK,
+    Outcome,
+    Ratings,
+    Run,
+    as_design,
+    can_be_ridden,
+    prove,
+    simulate,
+)
+from rctai.simulation.requirements import Shortfall, effect_of
 from rctai.track.footpaths import ENTRANCE_HEIGHT, EXIT_HEIGHT
-from rctai.track.stations import doors_by_platform, footprint, has_block_sections
+from rctai.track.stations import (
+    doors_by_platform,
+    footprint,
+    has_block_sections,
+    is_shuttle,
+    synchronised_platforms,
+    track_problems,
+    waits_for_ever,
+)
 from rctai.track.track import Problem, Track
 
-UNRIDEABLE = {"wrong_piece", "bad_join", "open_circuit", "no_station", "unknown_train", "shuttle"}
+UNRIDEABLE = {"bad_join", "open_circuit", "no_station", "misplaced_cable_lift"}
+FATES = {
+    Outcome.STALLED: "gets no further than {}, and stalls",
+    Outcome.ROLLED_BACK: "gets no further than {}, and rolls back into the station",
+    Outcome.OPEN_END: "runs off the end of the track at {}",
+    Outcome.DERAILED: "flies off the track at {}",
+    Outcome.RAN_OFF: "turns back at {}, and runs off the start of the track",
+}
 
 
 @dataclass(frozen=True)
 class Report:
-    """For a ride type that is not modelled, `valid` is None and `stats` are the file's own."""
+    """For a ride that is no coaster, `valid` is None and `stats` are the file's own."""
 
     design: Design
     stats: Stats
     valid: bool | None = None
     problems: list[Problem] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)  # about a valid ride, in a busy park
+    warnings: list[str] = field(default_factory=list)  # about a ride that runs, in a busy park
     run: Run | None = None
 
     @property
@@ -42,8 +66,14 @@ class Report:
 
     @property
     def shortfalls(self) -> tuple[Shortfall, ...]:
-        """The game's requirements that it misses. Each has halved its ratings."""
+        """The game's requirements that it misses. Each has cut its ratings."""
         return self.run.shortfalls if self.run else ()
+
+    @property
+    def penalties(self) -> list[tuple[str, Shortfall]]:
+        """Each shortfall, after what it has done to the ratings."""
+        kind = RIDE_TYPES.get(self.design.ride_type)
+        return [(effect_of(s, rules_of(kind)), s) for s in self.shortfalls] if kind else []
 
     def as_dict(self) -> dict[str, Any]:
         """What `rctai inspect --json` prints."""
@@ -71,17 +101,14 @@ class Report:
         size = f"{len(design.maze)} tiles" if design.maze else f"{len(design.elements)} pieces"
         lines = [f"{self.title}, {size}, {stats.tiles_x}x{stats.tiles_y} tiles"]
         if self.valid is None:
-            lines += [
-                f"Only {modelled_types()} coasters are checked. As saved in the file:",
-                *_figures(stats),
-            ]
+            lines += ["Only roller coasters are checked. As saved in the file:", *_figures(stats)]
         else:
             lines += ["Valid" if self.valid else "Not valid"]
             lines += [f"Problem: {problem}" for problem in self.problems]
             lines += [f"Warning: {warning}" for warning in self.warnings]
-            lines += [f"Ratings halved: {shortfall}" for shortfall in self.shortfalls]
+            lines += [f"{effect.capitalize()}: {cause}" for effect, cause in self.penalties]
         if self.run and self.ratings:
-            train, n_cars, _ = self.run.setup
+            train, n_cars, *_ = self.run.setup
             lines += _figures(stats)
             lines += [f"{train.name} of {n_cars} cars; costs {self.run.cost:,.0f} pounds to build"]
         return "\n  ".join(lines)
@@ -98,21 +125,21 @@ def inspect(design: Design | Track, direction: int = 0, loaded: bool = False) ->
         return Report(design, design.stats)
     track = Track.from_design(design)
     problems = [
-        *track.problems(block_sections=has_block_sections(design)),
+        *track_problems(design, track),
         *(() if is_bare else _door_problems(track, design.doors)),
         *_setting_problems(track, design),
     ]
     size = footprint(track, design.doors)
-    if any(problem.kind in UNRIDEABLE for problem in problems):
+    if UNRIDEABLE & {problem.kind for problem in problems} or not all(map(can_be_ridden, track)):
         return Report(design, Stats(tiles_x=size[0], tiles_y=size[1]), False, problems)
     run = simulate(design, direction, loaded)
     if not run.completed:
-        fate = "stalls" if run.outcome is Outcome.STALLED else "rolls back into the station"
         x, y, _, _ = track.pose(run.furthest)
         where = f"{track[run.furthest].name} (piece {run.furthest}) at tile ({x}, {y})"
-        message = f"the train gets no further than {where}, and {fate}"
+        message = f"the train {FATES[run.outcome].format(where)}"
+        message = DEADLOCK if waits_for_ever(design, track) else message
         problems.append(Problem(run.outcome.value, message, run.furthest))
-    warnings = [] if problems else list(_warnings(design))
+    warnings = [*_stand_ins(design, run), *(() if problems else _warnings(design, track))]
     return Report(design, run.stats, not problems, problems, warnings, run)
 
 
@@ -143,20 +170,33 @@ def _name(door: Door) -> str:
 
 
 def _setting_problems(track: Track, design: Design) -> Iterator[Problem]:
-    try:
-        track.rules.train(design.vehicle.name)
-    except RctaiError as error:
-        yield Problem("unknown_train", str(error))
-    if design.mode == track.rules.modes.shuttle:
-        yield Problem("shuttle", "it runs as a shuttle, and only circuits are modelled")
+    for index, (given, right) in enumerate(zip(design.elements, track, strict=True)):
+        if (given.flags ^ right.flags) & INVERTED_FLAG:
+            message = f"{given.name} (piece {index}) is marked for the wrong side of the track"
+            yield Problem("bad_join", message, index)
+            break
+    train = track.rules.train_for(design.vehicle.name)
+    for index, element in enumerate(track if train.stays_upright else ()):
+        if "inversion_to_normal" in element.piece.traits:
+            message = f"{train.name} cannot take {element.name} (piece {index})"
+            yield Problem("unsuitable_train", message, index)
+            break
 
 
-def _warnings(design: Design) -> Iterator[str]:
+def _stand_ins(design: Design, run: Run) -> Iterator[str]:
+    train, name = run.setup.train, design.vehicle.name
+    if train.code != name.strip().upper():
+        yield f"its train {name!r} is unknown, so {train.name} stood in for it"
+
+
+def _warnings(design: Design, track: Track) -> Iterator[str]:
     proof = prove(design, n_trains=design.trains if has_block_sections(design) else 1)
     if proof.problem:
         yield proof.problem
-    if design.trains > 1 and not has_block_sections(design):
+    if design.trains > 1 and not has_block_sections(design) and not is_shuttle(design):
         yield "it has several trains, and no block sections to keep them apart"
+    if synchronised_platforms(design, track):
+        yield "its stations are synchronised, and may come to wait for each other for ever"
 
 
 def _figures(stats: Stats) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the game asks of a coaster, on pain of halving its ratings."""
+"""What the game asks of a coaster, on pain of dividing its ratings."""
 
 from math import floor
 from typing import Any, NamedTuple
@@ -11,9 +11,9 @@ METRES_PER_STEP = 0.75
 
 
 class Shortfall(NamedTuple):
-    """A missed requirement. Each halves all three ratings."""
+    """A missed requirement. On most ride types, each halves all three ratings."""
 
-    kind: str  # drop_height, max_speed, negative_g, length or drops
+    kind: str  # a key of _REQUIREMENTS
     has: float
     needs: float
 
@@ -22,30 +22,30 @@ class Shortfall(NamedTuple):
 
 
 class _Requirement(NamedTuple):
+    modifier: str  # the ride type's name for it
     measure: str
     unit: float  # of the measure, in the player's units
     wording: str
 
 
-_REQUIREMENTS = {  # in the order of missed_requirements()
-    "drop_height": _Requirement(
-        "highest_drop", METRES_PER_STEP, "its highest drop is {:g} m, and the game asks for {:g} m"
-    ),
-    "max_speed": _Requirement(
-        "top_speed", MPH, "its top speed is {:g} mph, and the game asks for {:g} mph"
-    ),
-    "negative_g": _Requirement(
-        "min_vertical_g",
-        0.01,
-        "its lowest vertical G is {:.2f}, and the game asks for under {:.2f}",
-    ),
-    "length": _Requirement(
-        "first_length",
-        1 / 65536,
-        "it runs {:g} m to its first stop, and the game asks for {:g} m",
-    ),
-    "drops": _Requirement("n_drops", 1, "its drops number {:g}, and the game asks for {:g}"),
-}
+_REQUIREMENTS = {
+    kind: _Requirement(f"requirement_{name}", measure, unit, f"{has}, and the game asks for {asks}")
+    for kind, name, measure, unit, has, asks in [
+        ("drop_height", "drop_height", "highest_drop", METRES_PER_STEP,
+         "its highest drop is {0:g} m", "{1:g} m"),
+        ("max_speed", "max_speed", "top_speed", MPH, "its top speed is {0:g} mph", "{1:g} mph"),
+        ("negative_g", "negative_gs", "min_vertical_g", 0.01,
+         "its lowest vertical G is {0:.2f}", "under {1:.2f}"),
+        ("length", "length", "first_length", 1 / 65536,
+         "it runs {0:g} m to its first stop", "{1:g} m"),
+        ("drops", "num_drops", "n_drops", 1, "its drops number {0:g}", "{1:g}"),
+        ("lateral_g", "lateral_gs", "max_lateral_g", 0.01,
+         "its highest lateral G is {0:.2f}", "{1:.2f}"),
+        ("inversions", "inversions", "n_inversions", 1, "it has no inversion", "one"),
+        ("reversers", "reversals", "n_reversers", 1, "it has no reverser", "one"),
+        ("water", "splashdown", "splash_speed", 1, "it has no water channel", "one"),
+    ]
+}  # fmt: skip
 
 
 def _rounded_down(value: float) -> float:
@@ -55,12 +55,22 @@ def _rounded_down(value: float) -> float:
 
 def shortfalls(rules: Rules, train: Train, measures: dict[str, Any]) -> tuple[Shortfall, ...]:
     """The requirements that a test run's measures miss."""
-    measured = (measures[requirement.measure] for requirement in _REQUIREMENTS.values())
-    thresholds = missed_requirements(rules, train, *measured)
+    missed = missed_requirements(rules, train, measures | {"turns": [[0] * 4] * 3})  # not asked of
     return tuple(
-        Shortfall(kind, _rounded_down(measures[measure] * unit), round(needed * unit, 2))
-        for (kind, (measure, unit, _)), needed in zip(
-            _REQUIREMENTS.items(), thresholds, strict=True
+        Shortfall(
+            kind,
+            _rounded_down(measures[measure] * unit),
+            round(rules.rating_modifiers[modifier][0] * unit, 2),
         )
-        if needed is not None
+        for kind, (modifier, measure, unit, _) in _REQUIREMENTS.items()
+        if modifier in missed
     )
+
+
+def effect_of(shortfall: Shortfall, rules: Rules) -> str:
+    """What a shortfall does to the ratings of a ride type, such as `ratings halved`."""
+    _, *divisors = rules.rating_modifiers[_REQUIREMENTS[shortfall.kind].modifier]
+    if divisors == [2, 2, 2]:
+        return "ratings halved"
+    named = zip(("excitement", "intensity", "nausea"), divisors, strict=True)
+    return ", ".join(f"{name} divided by {n}" for name, n in named if n > 1)

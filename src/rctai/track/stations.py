@@ -2,22 +2,26 @@
 
 from typing import NamedTuple
 
-from rctai.design import BLOCK_SECTIONED, Design, Door
+from rctai.design import Design, Door
 from rctai.pieces import PIECES
-from rctai.rides import Train
-from rctai.track.track import Track
+from rctai.rides import BLOCK_MODES, LAUNCH_MODES, RIDE_TYPES, SHUTTLE_MODES, Train, rules_of
+from rctai.track.track import Problem, Track
 
 AHEAD = ((-1, 0), (0, 1), (1, 0), (0, -1))  # by direction
 USUAL_PLATFORM = 6  # tiles; stands in until a track has a station
+SYNCHRONISE = 0x20  # in a design's departure flags
+NEXT_DOOR = 6  # tiles to the side, within which stations wait for each other
 STATION_PIECES = frozenset(piece.id for piece in PIECES if "is_station" in piece.traits)
 
 
 class Setup(NamedTuple):
-    """The train that the game would run."""
+    """The train that the game would run, and how. None stands for the ride type's default."""
 
     train: Train
     n_cars: int
     lift_speed: int
+    mode: int | None = None
+    launch_speed: int | None = None
 
 
 def platforms(track: Track) -> list[list[int]]:
@@ -64,10 +68,50 @@ def longest_train(track: Track, train: Train) -> int:
 
 def setup_of(design: Design, track: Track) -> Setup:
     """The game puts a design's settings right, silently, where they are out of range."""
-    train, speeds = track.rules.train(design.vehicle.name), track.rules.lift_speeds
+    rules = track.rules
+    train, speeds = rules.train_for(design.vehicle.name), rules.lift_speeds
     n_cars = min(max(design.cars, train.min_cars), longest_train(track, train))
-    return Setup(train, n_cars, design.lift_speed if design.lift_speed in speeds else speeds[0])
+    lift_speed = design.lift_speed if design.lift_speed in speeds else speeds[0]
+    mode, launch_speed = mode_of(design), None
+    if mode in LAUNCH_MODES:
+        is_legal = design.mode_setting in rules.launch_speeds
+        launch_speed = design.mode_setting if is_legal else rules.default_launch_speed
+    return Setup(train, n_cars, lift_speed, mode, launch_speed)
+
+
+def mode_of(design: Design) -> int:
+    rules = rules_of(RIDE_TYPES[design.ride_type])
+    return design.mode if design.mode in rules.all_modes else rules.modes.circuit
 
 
 def has_block_sections(design: Design) -> bool:
-    return design.mode == BLOCK_SECTIONED
+    return mode_of(design) in BLOCK_MODES
+
+
+def is_shuttle(design: Design) -> bool:
+    """Whether it runs in a way that needs no circuit, though it may have one."""
+    return mode_of(design) in SHUTTLE_MODES
+
+
+def track_problems(design: Design, track: Track) -> list[Problem]:
+    """What is wrong with a design's track, for the way in which it is run."""
+    return track.problems(block_sections=has_block_sections(design), shuttle=is_shuttle(design))
+
+
+def waits_for_ever(design: Design, track: Track) -> bool:
+    """Without block sections every train starts at one station, so none comes to its neighbour."""
+    return not has_block_sections(design) and bool(synchronised_platforms(design, track))
+
+
+def synchronised_platforms(design: Design, track: Track) -> list[int]:
+    """The numbers of the platforms that are set to wait for another, and have one beside them."""
+    found = platforms(track) if design.departure & SYNCHRONISE else []
+    tiles = {track.pose(index)[:3] for pieces in found for index in pieces}
+
+    def has_neighbour(pieces: list[int]) -> bool:
+        x, y, z, direction = track.pose(pieces[-1])
+        dx, dy = AHEAD[(direction + 1) % 4]
+        aside = [n for n in range(-NEXT_DOOR, NEXT_DOOR + 1) if n]
+        return any((x + n * dx, y + n * dy, z + dz) in tiles for n in aside for dz in range(-2, 3))
+
+    return [number for number, pieces in enumerate(found) if has_neighbour(pieces)]

@@ -5,7 +5,18 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, Self, overload
 
 from rctai.errors import TrackError
-from rctai.pieces import BLOCK_BRAKES, END_STATION, FLAT, PIECES, Element, Joint, Piece
+from rctai.pieces import (
+    ANY_BLOCK_BRAKES,
+    BLOCK_BRAKES,
+    CABLE_LIFT,
+    END_STATION,
+    FLAT,
+    INVERTED_FLAG,
+    PIECES,
+    Element,
+    Joint,
+    Piece,
+)
 from rctai.rides import DEFAULT_TYPE, RIDE_TYPES, RideType, Rules, rules_of
 from rctai.track._geometry import PLATFORM_LIMIT, Catalogue, Layout
 from rctai.track._land import Land
@@ -17,12 +28,15 @@ if TYPE_CHECKING:
 REASONS = {
     "no_chain": ("chain_not_allowed", "cannot carry a chain"),
     "steep_chain": ("chain_not_allowed", "is too steep for a chain"),
+    "needs_chain": ("needs_chain", "must carry a chain"),
     "second_photo": ("second_photo", "is a second photo section, and a ride may have one"),
     "station_too_long": ("station_too_long", f"makes the station over {PLATFORM_LIMIT} tiles long"),
     "off_land": ("off_land", "leaves the land"),
     "in_ground": ("in_ground", "runs into the ground"),
     "obstructed": ("obstructed", "hits something that stands on the land"),
 }
+
+UNDER_CABLE = frozenset({FLAT, *range(4, 10), 118})  # straight track that is level or climbs
 
 ElementLike = Element | Piece | str | int
 
@@ -71,7 +85,8 @@ class Track(Sequence[Element]):
     """A sequence of pieces that knows where each lies.
 
     The constructor takes any pieces, so that `problems` can say what is wrong with them; `push`
-    takes only a piece that fits. Without `land`, it stands on an empty flat field.
+    takes only a piece that fits. Without `land`, it stands on an empty flat field. On a flying
+    coaster, each piece gets the flag that says which side of the track it is on.
     """
 
     def __init__(
@@ -171,9 +186,10 @@ class Track(Sequence[Element]):
         return self._elements.pop()
 
     def legal_next(self) -> list[Piece]:
-        """Every piece that `push` would take."""
+        """The pieces that `push` would take, of those that the original game has for the type."""
         candidates = _pieces_from(self.rules, self.joint)
-        return [piece for piece in candidates if not self.why_not(Element(piece.id))]
+        chained = self.rules.always_chained
+        return [p for p in candidates if not self.why_not(Element.of(p, p.id in chained))]
 
     def why_not(self, piece: ElementLike) -> Problem | None:
         """What stops a piece from going at the open end, if anything does."""
@@ -182,7 +198,7 @@ class Track(Sequence[Element]):
             return Problem("closed", "the circuit is closed; there is no open end", len(self))
         if not self and element.piece.start != self.joint:
             return Problem("bad_join", f"a track starts level, and {element.name} does not", 0)
-        faults = self.layout.faults(element.piece.id, element.chain)
+        faults = self._faults(element)
         if not faults:
             return None
         if problem := next(self._explain(element, faults), None):
@@ -192,15 +208,20 @@ class Track(Sequence[Element]):
         self.pop()
         return problem
 
-    def problems(self, *, block_sections: bool = False) -> list[Problem]:
-        """Everything that keeps this track from being a circuit that the game can build."""
+    def problems(self, *, block_sections: bool = False, shuttle: bool = False) -> list[Problem]:
+        """Everything that keeps this track from being a circuit that the game can build.
+
+        A shuttle's need not be closed.
+        """
         found: list[Problem] = []
         partial = Track((), self.ride_type, self.land)
         for element in self:
-            faults = partial.layout.faults(element.piece.id, element.chain)
-            found += partial._explain(element, faults)
+            found += partial._explain(element, partial._faults(element))
             partial._append(element)
-        found += filter(None, [self._height_problem(), self._closure_problem()])
+        found += filter(
+            None, [self._height_problem(), None if shuttle else self._closure_problem()]
+        )
+        found += self._cable_problems()
         if not any(map(is_station, self)):
             found.append(Problem("no_station", "the track has no station"))
         if block_sections:
@@ -222,7 +243,19 @@ class Track(Sequence[Element]):
             self.layout.push(*element)
         except (ValueError, OverflowError) as error:
             raise TrackError(str(error)) from None
+        if len(self.rules.sides) > 1:
+            inverted = INVERTED_FLAG * self.rules.sides[self.layout.side(len(self))].is_inverted
+            element = Element(element.id, element.flags & ~INVERTED_FLAG | inverted)
         self._elements.append(element)
+
+    def _faults(self, element: Element) -> list[str]:
+        """The core knows only the pieces that a search builds with, and not the whole menu."""
+        faults = self.layout.faults(element.piece.id, element.chain)
+        if "wrong_piece" in faults:
+            menu = self.rules.sides[self.layout.side(len(self))].pieces if self else self.rules.menu
+            if element.id in menu:
+                faults.remove("wrong_piece")
+        return faults
 
     def _explain(self, element: Element, faults: list[str]) -> Iterator[Problem]:
         """Puts a next piece's faults into words, apart from height: that is the whole track's."""
@@ -232,7 +265,8 @@ class Track(Sequence[Element]):
             if fault in REASONS:
                 kind, reason = REASONS[fault]
             elif fault == "wrong_piece":
-                reason = f"is not a piece of the original {self.ride_type.title}"
+                reason = f"is not a piece of the {self.ride_type.title}"
+                reason += " on this side of its track" * (piece.id in self.rules.menu)
             elif fault == "bad_join" and index:  # a circuit may be listed from any of its pieces
                 x, y, _, _ = self.end
                 ending = f"{self[-1].name} before it ends {self.joint}"
@@ -264,11 +298,26 @@ class Track(Sequence[Element]):
         )
         return Problem("open_circuit", message, len(self) - 1)
 
+    def _cable_problems(self) -> Iterator[Problem]:
+        for number, index in enumerate(i for i, e in enumerate(self) if e.id == CABLE_LIFT):
+            if number:
+                message = f"cable_lift_hill (piece {index}) is a second, and a ride may have one"
+                yield Problem("misplaced_cable_lift", message, index)
+                continue
+            before = reversed(self[index:] * self.closed + self[:index])
+            foot = next((element for element in before if element.id not in UNDER_CABLE), None)
+            if foot is None or not (is_station(foot) or foot.piece.plain == BLOCK_BRAKES):
+                needs = "needs a straight climb from a station or block brakes"
+                message = f"cable_lift_hill (piece {index}) {needs}"
+                yield Problem("misplaced_cable_lift", message, index)
+
     def _block_problems(self) -> Iterator[Problem]:
         for index, element in enumerate(self):
             before = self[index - 1]
-            ends_a_block = before.chain or before.id in (END_STATION, BLOCK_BRAKES)
-            if element.id == BLOCK_BRAKES and ends_a_block:
+            ends_a_block = before.id in (END_STATION, *ANY_BLOCK_BRAKES) or (
+                before.chain and not before.name.endswith("curved_lift_hill")
+            )
+            if element.id in ANY_BLOCK_BRAKES and ends_a_block:
                 message = f"block_brakes (piece {index}) cannot come straight after {before}"
                 yield Problem("misplaced_block_brakes", message, index)
 

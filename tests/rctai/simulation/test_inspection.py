@@ -38,8 +38,6 @@ def test_a_sound_ride_is_valid_and_rated():
         ),
         ({"elements": PIECES[:-1]}, "open_circuit", "the circuit is open"),
         ({"elements": [Element(e.id) for e in PIECES]}, "rolled_back", "into the station"),
-        ({"vehicle": GameObject("BMRB")}, "unknown_train", "BMRB"),
-        ({"mode": 2}, "shuttle", "only circuits"),
     ],
 )
 def test_each_problem_is_named(changes, kind, words):
@@ -50,13 +48,19 @@ def test_each_problem_is_named(changes, kind, words):
     assert words in str(report)
 
 
+def test_the_default_train_stands_in_for_an_unknown_one():
+    report = inspect(small_ride(vehicle=GameObject("NOSUCH")))
+    assert (report.valid, report.ratings) == (True, inspect(small_ride()).ratings)
+    assert "'NOSUCH' is unknown" in report.warnings[0]
+
+
 def test_risks_in_a_busy_park_are_warnings():
     assert "no block sections" in inspect(small_ride(trains=2)).warnings[0]
     assert "may stall" in inspect(ridden("stalls_after_splash_facing_2")).warnings[0]
 
 
 @pytest.mark.parametrize(
-    ("ride_type", "title"), [(51, "Twister"), (MAZE, "Maze"), (200, "type 200")]
+    ("ride_type", "title"), [(23, "Log Flume"), (MAZE, "Maze"), (200, "type 200")]
 )
 def test_other_rides_are_described_from_their_headers(ride_type, title):
     report = inspect(small_ride(ride_type=ride_type))

@@ -18,7 +18,8 @@ GOOD_RIDE = {
     "first_length": 800 << 16, "air_ticks": 0, "max_vertical_g": 250, "min_vertical_g": -80,
     "max_lateral_g": 150, "splash_speed": 0, "highest_drop": 24, "drop_top": 0, "dropping": 0,
     "n_drops": 6, "n_inversions": 0, "n_helices": 0, "turn_side": 0, "turn_kind": 0,
-    "turn_length": 0, "turns": [[1, 1, 0, 0], [2, 1, 1, 0], [1, 0, 0, 0]],
+    "turn_length": 0, "turns": [[1, 1, 0, 0], [2, 1, 1, 0], [1, 0, 0, 0]], "n_reversers": 0,
+    "is_synchronised": 0,
 }  # fmt: skip
 EXPLANATIONS = {
     "highest_drop": "its highest drop is 8.25 m, and the game asks for 9 m",
@@ -59,8 +60,8 @@ def test_a_type_is_rated_by_its_own_modifiers_alone():
     assert rated() == (300, 200, 100)
     assert rated(bonus_length=[500, 65536, 0, 0]) == (800, 200, 100)
     assert rated(requirement_num_drops=[1, 4, 1, 2]) == (75, 200, 50)
-    with pytest.raises(ValueError, match="requirement_reversals is not modelled"):
-        rated(requirement_reversals=[1, 8, 1, 1])
+    with pytest.raises(ValueError, match="bonus_holes is not modelled"):
+        rated(bonus_holes=[1, 8, 1, 1])
 
 
 def test_air_time_past_six_seconds_adds_only_nausea():

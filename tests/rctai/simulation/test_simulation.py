@@ -187,8 +187,8 @@ class TestSeveralTrains:
 
 
 def test_a_designs_settings_are_put_right_as_the_game_does():
-    assert simulate(small_ride(cars=99, lift_speed=31)).setup[1:] == (4, 5)
-    assert simulate(small_ride(cars=0, lift_speed=7)).setup[1:] == (2, 7)
+    assert simulate(small_ride(cars=99, lift_speed=31)).setup[1:3] == (4, 5)
+    assert simulate(small_ride(cars=0, lift_speed=7)).setup[1:3] == (2, 7)
     assert simulate(small_ride(), train="mft").setup.n_cars == 7
 
 
@@ -202,12 +202,12 @@ def test_a_bad_setting_is_named(options, cause):
 
 
 def test_another_rides_piece_is_named():
-    with pytest.raises(TrackError, match=r"half_loop_up \(piece 1\)"):
-        simulate(Track(["flat", "half_loop_up"]))
+    with pytest.raises(TrackError, match=r"rapids \(piece 1\)"):
+        simulate(Track(["flat", "rapids"]))
 
 
 def test_the_core_refuses_what_it_could_not_run_safely():
-    giant = replace(RULES.trains[0], cars=(Car(500, 1 << 22, 4),))
+    giant = replace(RULES.trains[0], cars=(Car(500, 1 << 23, 4),))
     for train, n_cars in [(giant, 1), (RULES.trains[0], 0), (RULES.trains[0], 8)]:
         with pytest.raises(ValueError, match="train"):
             Simulator(Profiles(), Sweeps(), RULES, train, n_cars, 5, 76)

@@ -46,7 +46,7 @@ def test_push_takes_just_the_legal_pieces_and_pop_undoes_it(track):
             track.push(piece)
             assert len(track) - 1 not in colliding_pieces(track)
             track.pop()
-        else:
+        elif piece.id not in track.rules.menu - track.rules.pieces:
             with pytest.raises(TrackError):
                 track.push(piece)
     assert track.layout.blocks() == before

@@ -418,7 +418,7 @@ cdef class Annealer:
 
     cdef bint stand_ins_get_round(self) noexcept nogil:
         """One run each, which catches most of what their proofs would."""
-        cdef Trial trial = Trial(False, True, False, True, 0, 0, NULL, 0)  # wary and impatient
+        cdef Trial trial = Trial(False, True, False, True, 0, 0, NULL, 0, False)  # wary, impatient
         cdef void* other
         for other in self.stand_in[:self.n_stand_ins]:
             self.work += RUN_WORK * self.layout.n_pieces
@@ -438,7 +438,7 @@ cdef class Annealer:
     cdef bint prove(self, int n, Ratings estimate, float extra) noexcept nogil:
         """Runs the trial track in the full simulation, and keeps it if it is the best."""
         cdef int i, station = self.plan.station, slot = self.n_bests % N_BESTS
-        self.layout.reset(Pose(0, 0, 0, 0, 0))
+        self.layout.reset(Pose(0, 0, 0, 0, 0, 0))
         for i in range(station, self.plan.site.standing.n_pieces):
             self.layout.append(self.plan.site.standing.pieces[i], self.plan.site.standing.flags[i])
         for i in range(n):

@@ -55,7 +55,7 @@ cdef inline float raised(float speed_squared, float limit, float gain) noexcept 
 cdef class Estimator:
     def __cinit__(self, Catalogue catalogue not None, rules, train, int n_cars, int lift_speed):
         cdef int piece, n_samples = 0
-        mass, spacing, _ = map(sum, zip(*train.cars[:n_cars]))
+        mass, spacing, _ = map(sum, zip(*train.cars_of(n_cars)))
         self.catalogue, self.rating, self.n_cars = catalogue, rating_rules(rules, train), n_cars
         self.span = min(max(round(2 * spacing / TILE), 1), MAX_SPAN - 1)
         self.drag = 2 * TICKS_PER_TILE / (mass << AIR_DRAG_SHIFT)

@@ -59,7 +59,7 @@ cdef void visit_all(Census* census, int n_joints) noexcept nogil:
     cdef int joint
     memset(&empty, 0, sizeof(empty))
     for joint in range(n_joints):
-        visit(census, Pose(0, 0, 0, 0, joint), Pose(0, 0, 0, 0, joint), empty)
+        visit(census, Pose(0, 0, 0, 0, joint, 0), Pose(0, 0, 0, 0, joint, 0), empty)
 
 
 @cython.final

@@ -20,7 +20,7 @@ register(function () {
             verdict.job = number;
             verdict.cost = built.cost / 10;
             report(verdict);
-        }));
+        }, job.isShuttle));
     }
 
     runHeadless(

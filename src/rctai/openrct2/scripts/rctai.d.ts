@@ -29,6 +29,7 @@ interface Job {
     settings: [setting: number, value: number][];
     trains: number;
     cars: number;
+    isShuttle?: boolean;
 }
 
 interface Refusal {

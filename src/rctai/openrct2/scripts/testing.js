@@ -13,9 +13,10 @@ function car(id) {
  * Starts the test, and returns a function to call each tick. `done` gets the verdict.
  * @param {Ride} ride
  * @param {(verdict: Record<string, unknown>) => void} done
+ * @param {boolean} [isShuttle] whether its train may come home backwards
  * @returns {(tick: number) => void}
  */
-function startTest(ride, done) {
+function startTest(ride, done, isShuttle) {
     var opened = act("ridesetstatus", { ride: ride.id, status: TESTING });
     if (opened.error) {
         done({ outcome: "not_opened", reason: opened.errorMessage });
@@ -43,9 +44,9 @@ function startTest(ride, done) {
     function watch(train, tick) {
         var status = train.head.status;
         if (status === "crashing" || status === "crashed") return "crashed";
-        if (status === "departing") train.away = true;
-        if (status === "arriving" && train.head.velocity < 0) return "rolled_back";
-        if (train.away && !/^(departing|travelling|arriving)$/.test(status)) {
+        if (status === "departing" || status === "travelling_cable_lift") train.away = true;
+        if (status === "arriving" && train.head.velocity < 0 && !isShuttle) return "rolled_back";
+        if (train.away && !/^(departing|travelling|arriving|.*cable_lift)$/.test(status)) {
             train.away = false;
             train.seen = {};
             train.nStops++;
