@@ -17,6 +17,7 @@ from .errors import SaveError as SaveError
 from .pathfinding.grid import Grid as Grid
 from .pathfinding.grid import Side as Side
 from .runs.batch import play_many as play_many
+from .runs.doing import do as do
 from .runs.playing import play as play
 from .runs.record import Run as Run
 from .runs.replay import replay as replay

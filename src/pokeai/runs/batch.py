@@ -1,5 +1,6 @@
 """Playing several seeds, in parallel processes."""
 
+import contextlib
 import functools
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ MAX_RUNS = 1000
 def play_many(
     rom: StrPath | None = None,
     *,
-    runs: int,
+    runs: int | None = None,
     seed: int | None = None,
     run_dir: StrPath | None = None,
     resume: bool = False,
@@ -28,14 +29,19 @@ def play_many(
     """Plays `runs` seeds from `seed` up, a process per core, each into `run_dir/seed-N`.
 
     The other options are those of `play`. Resuming goes on with `run_dir` or else the latest batch,
-    and also starts the seeds that had not begun, as the others were started.
+    and also starts the seeds that had not begun, as the others were started. Without `runs`, it
+    takes all the batch's seeds.
     """
-    if not 1 <= runs <= MAX_RUNS:
+    if runs is None and not resume:
+        raise RunError("say how many runs to play")
+    if runs is not None and not 1 <= runs <= MAX_RUNS:
         raise RunError(f"runs must be from 1 to {MAX_RUNS}, not {runs}")
     if options.get("watch") or options.get("video"):
         raise RunError("only one run at a time can be watched or recorded: replay one afterwards")
     parent = Path(run_dir or (folders.latest_batch() if resume else folders.unused("batch")))
-    seeds = range(seed or 0, (seed or 0) + runs)
+    seeds = folders.seeds_of(parent) if runs is None else range(seed or 0, (seed or 0) + runs)
+    if not seeds:
+        raise RunError(f"there is no batch to resume in {parent}")
     run_dirs = [parent.absolute() / f"seed-{number}" for number in seeds]
     options = {name: value for name, value in options.items() if value is not None}
     if resume:
@@ -43,13 +49,21 @@ def play_many(
     else:
         for folder in run_dirs:
             folders.refuse_used(folder)
-        plans = [options] * runs
-    n_workers = min(runs, jobs or cpu_count())
+        plans = [options] * len(seeds)
+    n_workers = min(len(seeds), jobs or cpu_count())
     tasks = [
         functools.partial(_play_one, folder, rom=rom, seed=number, _line=number % n_workers, **plan)
         for number, folder, plan in zip(seeds, run_dirs, plans, strict=True)
     ]
-    return workers.run_all(tasks, n_workers)
+    absent = [folder for folder in (parent, *run_dirs) if not folder.exists()]
+    for folder in absent:  # they tell a resumed batch which seeds are still to begin
+        folder.mkdir(parents=True)
+    try:
+        return workers.run_all(tasks, n_workers)
+    finally:
+        for folder in [] if folders.begun_seeds(parent) else absent[::-1]:
+            with contextlib.suppress(OSError):  # unless it is empty
+                folder.rmdir()
 
 
 def _plan_resuming(

@@ -19,16 +19,21 @@ def unused(name: str) -> Path:
 
 
 def latest() -> Path:
-    """The folder in runs/ that was last played in, be it a run's or a batch's."""
+    """The folder in runs/ where the story was last played, be it a run's or a batch's."""
     return _latest("run", "*", "*/seed-*")
+
+
+def latest_jobs() -> Path:
+    return _latest("list of jobs", "*", of_jobs=True)
 
 
 def latest_batch() -> Path:
     return _latest("batch", "*/seed-*")
 
 
-def _latest(kind: str, *patterns: str) -> Path:
+def _latest(kind: str, *patterns: str, of_jobs: bool = False) -> Path:
     checkpoints = [path for each in patterns for path in _RUNS.glob(f"{each}/{record.CHECKPOINT}")]
+    checkpoints = [c for c in checkpoints if c.parent.name.startswith(record.JOBS) == of_jobs]
     if not checkpoints:
         raise RunError(f"there is no {kind} to resume in {_RUNS}/: name its folder")
     return _RUNS / max(checkpoints, key=os.path.getmtime).relative_to(_RUNS).parts[0]
@@ -36,6 +41,16 @@ def _latest(kind: str, *patterns: str) -> Path:
 
 def begun_seeds(batch: Path) -> list[Path]:
     return sorted(path.parent for path in batch.glob(f"seed-*/{record.CHECKPOINT}"))
+
+
+def seeds_of(batch: Path) -> list[int]:
+    """Begun or not: each has its folder from the start."""
+    numbers = (path.name.removeprefix("seed-") for path in batch.glob("seed-*"))
+    return sorted(int(number) for number in numbers if number.isdecimal())
+
+
+def is_batch(folder: Path) -> bool:
+    return bool(begun_seeds(folder)) and not (folder / record.CHECKPOINT).exists()
 
 
 def free_save_name(folder: Path, ours: bytes | None) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -34,6 +35,8 @@ from pokeai.runs.screens import Screens
 
 _LONGEST_WAIT = 1000  # frames
 NEXT = "next"  # as a milestone: the first that the game has not reached
+#: Plays a sitting, and sets the run's status.
+Work = Callable[[Emulator, Recorder], None]
 
 
 class Player(Protocol):
@@ -86,28 +89,43 @@ def play(
         until = blind.after_hours(hours)
     settings = {"until": until, "seed": seed, "starter": starter, "explore": explore}
     given = {name: value for name, value in settings.items() if value is not None}
-    start = _read_start(state, save)
+    start = read_start(state, save)
     if resume:
-        journal, now = _reopen(Path(run_dir or folders.latest()), given, start, cartridge)
+        journal, now = reopen(Path(run_dir or folders.latest()), given, start, cartridge)
     else:
         if save and start.battery:
             check_battery(cartridge, start.battery)
-        journal, now = Journal(_new_run(run_dir, given, start, cartridge), start=start), start
-    run = journal.run
+        journal, now = Journal(new_run(run_dir, given, start, cartridge), start=start), start
+    run, keepsakes = journal.run, FREE_HAND
+    if run.status != "finished":
+        run.free_hand |= bool(free_hand)
+        if run.explore == "blind":
+            journal.memory = journal.memory or Memory()
+        if journal.start and not run.free_hand:
+            keepsakes = read_keepsakes(cartridge, journal.start.battery, journal.start.state)
+    work = partial(_reach_milestone, journal, cartridge, policy=policy, keepsakes=keepsakes)
+    return sit(journal, now, cartridge, work, resume, watch, speed, video, progress, _line)
+
+
+def sit(
+    journal: Journal,
+    now: Start,
+    cartridge: bytes,
+    work: Work,
+    resume: bool,
+    watch: bool,
+    speed: float,
+    video: StrPath | None,
+    progress: bool,
+    line: int = 0,
+) -> Run:
+    """One sitting of a run, on a console as `now` has it."""
+    run, start = journal.run, journal.start
     if run.status == "finished":
         if watch or video:
             raise RunError(f"{run.folder} has finished: use `pokeai replay` to watch or record it")
         return run
-    run.free_hand |= bool(free_hand)
-    if run.explore == "blind":
-        journal.memory = journal.memory or Memory()
-    keepsakes, owned = FREE_HAND, None
-    if journal.start:
-        origin = cartridge, journal.start.battery, journal.start.state
-        owned = peek(*origin, Inventory.read)
-        if not run.free_hand:
-            keepsakes = read_keepsakes(*origin)
-
+    owned = peek(cartridge, start.battery, start.state, Inventory.read) if start else None
     with (
         Screens(watch, video, speed) as screens,
         Emulator(cartridge, now.battery, screens.period, now.state) as emulator,
@@ -116,7 +134,7 @@ def play(
             unit=" frames",
             unit_scale=True,
             bar_format="{desc} [{elapsed}, {rate_fmt}]",
-            position=_line,
+            position=line,
             leave=False,
             disable=not progress or None,
         ) as bar,
@@ -129,37 +147,48 @@ def play(
         growing = journal.memory and GrowingMap(journal.memory.chart, journal.trail)
         screens.follow(emulator, growing.follow(emulator) if growing else None)
         # The game rolls its dice on every frame, so a wait gives each seed its own.
-        if state and not resume:
+        if start.state and not resume:
             emulator.step(frames=run.seed % _LONGEST_WAIT)
         recorder = Recorder(journal, emulator, cartridge, bar, owned)
-        _conduct(journal, emulator, cartridge, recorder, policy=policy, keepsakes=keepsakes)
+        _conduct(journal, emulator, cartridge, recorder, work)
     return run
 
 
+def _reach_milestone(
+    journal: Journal, rom: bytes, emulator: Emulator, recorder: Recorder, **player_options: Any
+) -> None:
+    run = journal.run
+    if journal.memory:
+        player_options["memory"] = journal.memory
+    player = _PLAYERS[run.explore][0](
+        emulator,
+        rom,
+        starter=starters.ball_of(run.starter, rom),
+        seed=run.seed,
+        on_event=recorder.on_event,
+        **player_options,
+    )
+    player.play(until=run.until)
+    recorder.on_event("milestone", run.until)
+    run.status, run.reached = "finished", run.until
+    save_if_free(emulator)
+
+
+def save_if_free(emulator: Emulator) -> None:
+    if Field(emulator).is_free:
+        with contextlib.suppress(Stalled):  # in the Safari Zone, say
+            save_game(emulator)
+
+
 def _conduct(
-    journal: Journal, emulator: Emulator, rom: bytes, recorder: Recorder, **player_options: Any
+    journal: Journal, emulator: Emulator, rom: bytes, recorder: Recorder, work: Work
 ) -> None:
     """Plays, and leaves a complete folder however that ends."""
     run, last_save = journal.run, emulator.battery()
     (run.folder / record.REPORT).unlink(missing_ok=True)  # its presence says that all is written
     recorder.checkpoint()
-    if journal.memory:
-        player_options["memory"] = journal.memory
     try:
-        player = _PLAYERS[run.explore][0](
-            emulator,
-            rom,
-            starter=starters.ball_of(run.starter, rom),
-            seed=run.seed,
-            on_event=recorder.on_event,
-            **player_options,
-        )
-        player.play(until=run.until)
-        recorder.on_event("milestone", run.until)
-        run.status, run.reached = "finished", run.until
-        if Field(emulator).is_free:
-            with contextlib.suppress(Stalled):  # in the Safari Zone, say
-                save_game(emulator)
+        work(emulator, recorder)
     except Stuck as stuck:
         run.status, run.reason = "stuck", str(stuck)
     except KeyboardInterrupt:
@@ -179,14 +208,14 @@ def _conduct(
         write_report(journal, rom)
 
 
-def _read_start(state: StrPath | None, save: StrPath | None) -> Start:
+def read_start(state: StrPath | None, save: StrPath | None) -> Start:
     battery = saves.read_battery(save) if save else None
     if not state:
         return Start(battery=battery)
     return Start(saves.read_state(state), battery or saves.read_embedded_battery(state))
 
 
-def _new_run(run_dir: StrPath | None, given: dict[str, Any], start: Start, rom: bytes) -> Run:
+def new_run(run_dir: StrPath | None, given: dict[str, Any], start: Start, rom: bytes) -> Run:
     starter = starters.BEST if is_randomised(rom) else "mudkip"
     run = Run(Path(), until="", seed=0, starter=starter, explore="maps", rom_sha1=sha1_of(rom))
     run = replace(run, **given)
@@ -196,15 +225,21 @@ def _new_run(run_dir: StrPath | None, given: dict[str, Any], start: Start, rom: 
     return run
 
 
-def _reopen(folder: Path, given: dict[str, Any], start: Start, rom: bytes) -> tuple[Journal, Start]:
+def reopen(folder: Path, given: dict[str, Any], start: Start, rom: bytes) -> tuple[Journal, Start]:
     """Returns the journal, and the console as it was left."""
-    if folders.begun_seeds(folder) and not (folder / record.CHECKPOINT).exists():
-        raise RunError(f"{folder} holds several runs: to resume them, give --runs as you did then")
+    if folders.is_batch(folder):
+        raise RunError(
+            f"{folder} holds several runs: resume them with `pokeai play` or `play_many`"
+        )
     journal, state, battery = record.read_checkpoint(folder)
     run, now = journal.run, Start(state, battery)
     run.check_rom(rom)
     if start and not _began_from(journal.start, start):
         raise RunError(f"{folder} goes on from its checkpoint, and did not begin from that file")
+    if bool(run.jobs) != ("jobs" in given):
+        command = "do" if run.jobs else "play"
+        raise RunError(f"{folder} was begun by `pokeai {command}`, which must resume it")
+    given.pop("jobs", None)
     run.until = given.pop("until", run.until)
     for name, value in given.items():
         if str(value).lower() != str(getattr(run, name)):
@@ -212,7 +247,8 @@ def _reopen(folder: Path, given: dict[str, Any], start: Start, rom: bytes) -> tu
     _check_settings(run, now, rom)
     # The report is written last: without it, the run was killed while it was finishing.
     is_complete = run.status == "finished" and (folder / record.REPORT).exists()
-    if not (is_complete and run.until in (milestone.name for milestone in run.milestones)):
+    is_there = run.jobs or run.until in (milestone.name for milestone in run.milestones)
+    if not (is_complete and is_there):
         run.status, run.reason = "playing", None
     return journal, now
 
@@ -233,7 +269,9 @@ def _check_settings(run: Run, now: Start, rom: bytes) -> None:
     run.explore = choose("explore", run.explore, tuple(_PLAYERS))
     run.starter = choose("starter", run.starter, starters.choices(rom))
     milestones = _PLAYERS[run.explore][1]
-    if hours := blind.hours_in(str(run.until)):
+    if run.jobs:
+        run.until = record.JOBS
+    elif hours := blind.hours_in(str(run.until)):
         if run.explore != "blind":
             raise RunError("only a blind run plays by the hour: add --explore blind")
         run.until = blind.after_hours(hours)

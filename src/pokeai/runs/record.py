@@ -22,6 +22,7 @@ import numpy as np
 from pokeai.console import saves
 from pokeai.console.emulator import FRAMES_PER_SECOND, Emulator
 from pokeai.emerald.cartridge.rom import SHA1, is_randomised, sha1_of
+from pokeai.emerald.strategy.keepsakes import Outset
 from pokeai.errors import PokeaiError, RunError
 from pokeai.explorer import Memory
 from pokeai.files import StrPath, read_start, replace_file
@@ -32,6 +33,7 @@ FORMAT = 2  # it only adds to format 1, whose folders take the defaults
 SUMMARY, BUTTONS, CHECKPOINT = "summary.json", "buttons.gz", "checkpoint.zip"
 START_STATE, START_BATTERY, REPORT = "start.state", "start.sav", "report.html"
 _CHART = "chart.json"
+JOBS = "jobs"  # a run of jobs has this for its milestone, and for the name of its folder
 _LARGEST_PART = 256 << 20  # 600 hours of buttons
 
 #: For each map, the tiles stood on, and the frame on which each first was.
@@ -57,6 +59,17 @@ class Event:
 
 
 @dataclass
+class JobRecord:
+    job: str
+    status: str = "to do"  # or done, already done, refused, stuck
+    text: str = ""  # how things stand, or why it was not done
+    frames: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.job}: {self.status}" + (f"; {self.text}" if self.text else "")
+
+
+@dataclass
 class Run:
     """The contents of summary.json."""
 
@@ -65,7 +78,7 @@ class Run:
     seed: int
     starter: str
     explore: str
-    status: str = "playing"  # or finished, stuck, interrupted, crashed
+    status: str = "playing"  # or finished, stuck, refused, interrupted, crashed
     reason: str | None = None  # why it is stuck or crashed
     reached: str | None = None  # the latest milestone
     place: str | None = None
@@ -80,6 +93,7 @@ class Run:
     final_save: str | None = None  # the name of the battery save that it left
     rom_sha1: str | None = None  # unrecorded when only the game as sold could be played
     time_spent: dict[str, int] = field(default_factory=dict)  # frames, by `Game.activity`
+    jobs: list[JobRecord] = field(default_factory=list)
 
     @classmethod
     def load(cls, folder: StrPath) -> Self:
@@ -95,6 +109,7 @@ class Run:
         values.pop("game_time")
         values["milestones"] = [Milestone(**milestone) for milestone in values["milestones"]]
         values["changes"] = [Change(**change) for change in values.get("changes", [])]
+        values["jobs"] = [JobRecord(**job) for job in values.get("jobs", [])]
         run = cls(folder, **values)
         if not all(isinstance(n, int) and n >= 0 for n in (run.seed, run.frames, *run.resumed_at)):
             raise ValueError
@@ -125,6 +140,8 @@ class Run:
 
     def __str__(self) -> str:
         spent = f"{self.game_time} of game time and {self.cpu_seconds:.0f} CPU seconds"
+        if self.jobs:  # each has a line of its own
+            return f"{self.folder}: {self.status} after {spent}"
         if self.status == "finished":
             return f"{self.folder}: reached {self.reached} in {spent}"
         where = f" in {self.place}" if self.place else ""
@@ -166,6 +183,7 @@ class Journal:
     trail: Trail = field(default_factory=dict)
     start: Start = Start()  # it says what is the player's, even if the folder's copies are gone
     memory: Memory | None = None  # the blind explorer's
+    outset: Outset | None = None  # of the job that is under way
 
 
 def write_checkpoint(journal: Journal, emulator: Emulator) -> None:
@@ -178,10 +196,12 @@ def write_checkpoint(journal: Journal, emulator: Emulator) -> None:
         for tile, frame in tiles.items()
     ]
     events = [(event.frame, event.kind, event.text) for event in journal.events]
+    outset = journal.outset and dataclasses.asdict(journal.outset)
+    notes = {"events": events, "trail": trail, "outset": outset}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(SUMMARY, run._to_json())
-        archive.writestr("journal.json", json.dumps({"events": events, "trail": trail}))
+        archive.writestr("journal.json", json.dumps(notes))
         archive.writestr("state", state)
         archive.writestr("battery", emulator.battery())
         archive.writestr(START_STATE, journal.start.state or b"")
@@ -205,6 +225,8 @@ def read_checkpoint(folder: Path) -> tuple[Journal, bytes, bytes]:
         journal.events = [Event(*event) for event in values["events"]]
         for place, x, y, frame in values["trail"]:
             journal.trail.setdefault(place, {})[x, y] = frame
+        if outset := values.get("outset"):
+            journal.outset = Outset.from_json(outset)
         if _CHART in archive.namelist():
             journal.memory = Memory.from_json(archive.open(_CHART).read(_LARGEST_PART))
         if START_STATE in archive.namelist():

@@ -261,11 +261,18 @@ def test_a_save_that_has_been_played_on_is_kept(mishaps, monkeypatch):
     assert save.read_bytes() == b"played on"
 
 
+def test_a_bare_resume_takes_every_seed_of_a_batch_begun_or_not(mishaps):
+    mishaps[5] = raising(KeyboardInterrupt())
+    CliRunner().invoke(main, ["play", "--runs", "3", "--seed", "7", "--jobs", "1"])
+    assert CliRunner().invoke(main, ["play", "--resume", "--jobs", "1"]).exit_code == 0
+    runs = [Run.load(folder) for folder in sorted(Path("runs/batch").iterdir())]
+    assert [(run.seed, run.status) for run in runs] == [(n, "finished") for n in (7, 8, 9)]
+
+
 def test_a_stopped_batch_resumes_as_advised(mishaps, early_state):
     command = ["play", "--runs", "3", "--jobs", "1", "--state", str(early_state)]
     mishaps[5] = lambda: mishaps.update({4: raising(KeyboardInterrupt())})  # in the second seed
     assert "Add --resume" in CliRunner().invoke(main, [*command, "--until", "next"]).output
-    assert "give --runs" in CliRunner().invoke(main, ["play", "--resume"]).output
     assert CliRunner().invoke(main, [*command, "--until", "next", "--resume"]).exit_code == 0
     runs = pokeai.play_many(runs=4, jobs=1, resume=True)
     assert [(run.reached, run.resumed_at) for run in runs] == [

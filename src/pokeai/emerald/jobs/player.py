@@ -22,7 +22,7 @@ from pokeai.emerald.jobs.names import Names
 from pokeai.emerald.jobs.orders import read_order
 from pokeai.emerald.jobs.worksite import Worksite
 from pokeai.emerald.peeking import read_loaded
-from pokeai.emerald.strategy.keepsakes import Keepsakes, look_over
+from pokeai.emerald.strategy.keepsakes import Keepsakes, Outset, look_over
 from pokeai.emerald.stuck import Stuck
 from pokeai.emerald.travel.routes import NoRoute
 from pokeai.errors import JobError
@@ -47,14 +47,6 @@ class Outcome:
 
     def __str__(self) -> str:
         return f"{self.job}: {self.status}; {self.text}"
-
-
-@dataclass
-class Outset:
-    """What a job began from, which is all that it needs to be taken up again."""
-
-    keepsakes: Keepsakes | None = None
-    notes: dict[str, int] = field(default_factory=dict)
 
 
 class Player:

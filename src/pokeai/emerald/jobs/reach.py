@@ -18,6 +18,7 @@ from pokeai.emerald.travel.routes import Target
 _OPENING_MOVES: list[FieldMove] = [
     move for move in FieldMove if move not in (FieldMove.FLASH, FieldMove.FLY)
 ]
+_BADGE_OF = {move: index for index, move in enumerate(FieldMove)}
 _LEAGUE = r"Ever Grande City (\w+s Room|Hall [1-4]|Hall Of Fame)"
 #: Maps that no route leads to for a reason of their own, by a pattern of their names.
 _APART = {
@@ -82,7 +83,7 @@ def require(
         raise _closed(subject, find(site, target) if among is None else list(among))
     hindrances = {move: _hindrance(site, move) for move in needed}
     # A way that does without the moves that cannot be had is tried first.
-    for move in sorted(needed[::-1], key=lambda move: hindrances[move] is None):
+    for move in sorted(needed, key=lambda move: (hindrances[move] is None, -_BADGE_OF[move])):
         rest = [other for other in needed if other != move]
         if move not in uses and (found := walker.destination(target, rest)) is not None:
             needed, place = rest, found
@@ -91,7 +92,7 @@ def require(
             f"{move if len(lacking) > 1 else 'that'} {why}" for move, why in lacking.items()
         )
         reason = _sentence(subject, place, f"needs {listed(lacking)} ({details})")
-        if any(list(FieldMove).index(move) > site.field.badges for move in needed):
+        if any(_BADGE_OF[move] > site.field.badges for move in needed):
             reason += ", unless the story opens another way first"
         raise Refused(reason, (*PROGRESS, *REGROUPING, "teach"))
     return needed
@@ -118,7 +119,7 @@ def _closed(subject: str, places: list[int]) -> Exception:
 def _hindrance(site: Worksite, move: FieldMove) -> str | None:
     """What keeps the team from coming to use the move."""
     world, tables = site.world, site.tables
-    badge = list(FieldMove).index(move)
+    badge = _BADGE_OF[move]
     machine = next(item for item, taught in tables.machines.items() if taught == move)
     missing = [] if world.knows(move) or world.bag[machine] else [tables.item(machine).name]
     if not world.badge_flags[badge]:

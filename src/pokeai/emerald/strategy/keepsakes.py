@@ -1,7 +1,8 @@
 """What belongs to the player of a save, and so is not the agent's to change or to spend."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 from pokeai.emerald.cartridge import addresses as at
 from pokeai.emerald.cartridge.tables import FIRST_HM, FIRST_TM
@@ -42,6 +43,22 @@ class Keepsakes:
 
 
 FREE_HAND = Keepsakes()
+
+
+@dataclass
+class Outset:
+    """What a job began from, which is all that it needs to be taken up again."""
+
+    keepsakes: Keepsakes | None = None
+    notes: dict[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> Self:
+        def frozen(value: Any) -> Any:
+            return tuple(map(frozen, value)) if isinstance(value, list) else value
+
+        kept = values["keepsakes"]
+        return cls(kept and Keepsakes(**{k: frozen(v) for k, v in kept.items()}), values["notes"])
 
 
 def read_keepsakes(rom: bytes, battery: bytes | None, state: bytes | None) -> Keepsakes:
