@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from rctai.errors import RctaiError
 from rctai.model.model import Floats, Model
 from rctai.pieces import Element
+from rctai.rides import DEFAULT_TYPE, ride_type_named
 from rctai.search.core._episode import OBSERVATION_SIZE
 from rctai.search.episodes import MAX_PIECES, PLOT, new_episode
 from rctai.simulation import Ratings
@@ -31,14 +32,15 @@ class CoasterEnv(gymnasium.Env[Floats, Any]):
         size: tuple[int, int] = PLOT,
         max_pieces: int = MAX_PIECES,
         render_mode: str | None = None,
+        ride_type: str = DEFAULT_TYPE.short_name,
     ) -> None:
         if render_mode is not None:
             raise RctaiError(f"there is no render mode {render_mode!r}; use rctai.render")
-        model = Model.default()
+        model, self.ride_type = Model.default(), ride_type_named(str(ride_type))
         self.actions = [Element.of(*token) for token in model.tokens]
         self.action_space = gymnasium.spaces.Discrete(len(self.actions))
         self.observation_space = gymnasium.spaces.Box(-2, 2, (OBSERVATION_SIZE,), np.float32)
-        self._settings = size, max_pieces
+        self._settings = size, max_pieces, self.ride_type
         self._episode = new_episode(model, *self._settings)
         self._moves: list[int] = []
 
@@ -75,7 +77,7 @@ class CoasterEnv(gymnasium.Env[Floats, Any]):
 
     @property
     def track(self) -> Track:
-        return Track(map(Element._make, self._episode.pieces()))
+        return Track(map(Element._make, self._episode.pieces()), self.ride_type)
 
 
 gymnasium.register("rctai/Coaster-v0", f"{__name__}:CoasterEnv")

@@ -51,11 +51,17 @@ def _keep_draft(builder: "Builder") -> None:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Where `save` writes; a name that is taken gets a number.  [default: Coaster.td6]",
 )
+@click.option("--ride-type", metavar="NAME", help="See `rctai types`.  [default: wooden]")
 @click.option("--overwrite", is_flag=True, help="Replace the --out file if it exists.")
 @click.option("--seed", type=click.IntRange(0), help="Make `finish` repeatable.")
 @click.option("--model", type=click.Path(dir_okay=False), help="A model from `rctai train`.")
 def command(
-    file: Path | None, out: Path | None, overwrite: bool, seed: int | None, model: str | None
+    file: Path | None,
+    out: Path | None,
+    ride_type: str | None,
+    overwrite: bool,
+    seed: int | None,
+    model: str | None,
 ) -> None:
     """Build a coaster piece by piece, with suggestions.
 
@@ -71,7 +77,7 @@ def command(
         out = out.with_suffix(".td6")
     elif out.suffix.lower() != ".td6":
         raise click.BadParameter("a design's name ends in .td6", param_hint="--out")
-    builder = Builder(file, out, overwrite, seed, Model.load(model) if model else None)
+    builder = Builder(file, out, overwrite, seed, Model.load(model) if model else None, ride_type)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows could not carry the plan
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     for name in {"SIGHUP", "SIGTERM"} & set(signal.Signals.__members__):

@@ -14,7 +14,7 @@ from rctai.commands._brief import brief_options
 @click.option("--install", is_flag=True, help="Also copy them into OpenRCT2's track folder.")
 @brief_options
 def command(count: int, out: Path, gallery: bool, install: bool, **options: Any) -> None:
-    """Generate coasters as .td6 files.
+    """Generate coasters as .td6 files, of any of the types that `rctai types` lists.
 
     Run the same command again to resume a batch, or with a larger --count to add to it.
     """

@@ -26,7 +26,7 @@ def command(file: Path, out: Path | None, **options: Any) -> None:
         click.echo("Found nothing better; try more --effort.")
         return
     if beside or out is None:
-        name = f"{file.stem.replace('.', ' ')} improved.td6"
+        name = f"{file.stem.replace('.', ' ')} improved{result.design.suffix}"
         out = write_new_file((out or file.parent) / name, result.design.to_bytes())
     else:
         result.design.save(out)

@@ -87,6 +87,10 @@ class Design:
             mode_setting=rules.default_launch_speed if rules.modes.circuit in LAUNCH_MODES else 0,
         )
 
+    @property
+    def suffix(self) -> str:
+        return ".td7" if self.version == TD7 else ".td6"
+
     @staticmethod
     def from_bytes(data: bytes) -> "Design":
         return Design(*parse(data))

@@ -86,9 +86,9 @@ class ParkDesigner(Designer):
     def site(self, attempt: Attempt) -> Site:
         layout, brief = attempt.layout, self.brief
         assert layout.land
-        standing = Track(layout.brake_run() + layout.station(), brief.coaster_type)
+        standing = layout.standing(brief.rules)
         lengths = homeward_lengths(brief.rules, tuple(brief.forbid))
-        return Site(standing.layout, layout.land, brief.max_steps + brief.rules.clearance, lengths)
+        return Site(standing, layout.land, brief.max_steps + brief.rules.clearance, lengths)
 
     def signed_off(self, attempt: Attempt, design: Design) -> Design | None:
         place = self._places[attempt.layout.land]

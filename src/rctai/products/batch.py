@@ -20,7 +20,6 @@ from rctai.search.brief import Brief
 from rctai.search.designer import limits_that_halve
 from rctai.search.livery import name_of
 from rctai.simulation import METRES_PER_STEP, simulate, with_true_stats
-from rctai.simulation.requirements import Shortfall
 from rctai.track.track import Track
 
 RECIPE, TABLE = "batch.json", "coasters.csv"
@@ -43,6 +42,7 @@ class Row(NamedTuple):
     cost: float
     pieces: int
     trains: int
+    ride_type: str
 
     @classmethod
     def of(cls, path: Path, design: Design) -> "Row":
@@ -50,7 +50,7 @@ class Row(NamedTuple):
         return cls(
             path.name, stats.excitement, stats.intensity, stats.nausea, stats.tiles_x,
             stats.tiles_y, track.height * METRES_PER_STEP, stats.length, track.cost, len(track),
-            design.trains,
+            design.trains, track.ride_type.short_name,
         )  # fmt: skip
 
 
@@ -88,25 +88,26 @@ def generate_into(
     read_table(folder / TABLE)  # to find out now if it cannot be added to
     rows: dict[int, Row] = {}
     known = []
-    for number in _numbers_present(folder, seed):
-        path = _path(folder, seed, number)
+    suffix = ".td7" if brief.newer_pieces else ".td6"
+    for number in _numbers_present(folder, seed, suffix):
+        path = _path(folder, seed, number, suffix)
         design = with_true_stats(load(path))
         rows[number] = Row.of(path, design)
         known.append(fingerprint(design))
         if number < count:
             on_coaster()
     missing = [number for number in range(count) if number not in rows]
-    halved: dict[str, tuple[Shortfall, ...]] = {}
+    n_halved, halved = 0, None
     made = coasters(missing, brief, model, seed, jobs, known)
     try:
         for number, design in zip(missing, made, strict=True):
             if not (folder / RECIPE).exists():  # only now: a failed brief leaves nothing
                 folder.mkdir(parents=True, exist_ok=True)
                 write_file(folder / RECIPE, json.dumps(recipe, indent=2).encode())
-            path = _path(folder, seed, number)
+            path = _path(folder, seed, number, suffix)
             design.save(path)
-            if shortfalls := simulate(design).shortfalls:
-                halved[design.name] = shortfalls
+            if simulate(design).shortfalls:
+                n_halved, halved = n_halved + 1, halved or design
             rows[number] = Row.of(path, design)
             on_coaster()
     finally:
@@ -114,29 +115,28 @@ def generate_into(
         listed = [rows[number] for number in sorted(rows)]
         if listed:
             update_table(folder / TABLE, [row._asdict() for row in listed])
-    return Batch(folder, seed, listed, len(missing), _warning(halved, brief, model))
+    warning = _warning(halved, n_halved - 1, brief, model) if halved else None
+    return Batch(folder, seed, listed, len(missing), warning)
 
 
-def _warning(halved: dict[str, tuple[Shortfall, ...]], brief: Brief, model: Model) -> str | None:
-    if not halved:
-        return None
-    name, shortfalls = next(iter(halved.items()))
-    others = f", and of {len(halved) - 1} more" * (len(halved) > 1)
-    limits = limits_that_halve(brief, model)
+def _warning(halved: Design, n_more: int, brief: Brief, model: Model) -> str:
+    name, shortfalls = halved.name, simulate(halved).shortfalls
+    others = f", and of {n_more} more" * bool(n_more)
+    limits = limits_that_halve(replace(brief, ride_type=str(halved.ride_type)), model)
     return (
         f"The game halves the ratings of {name}{others}: {'; '.join(map(str, shortfalls))}."
         f" For whole ratings, {f'relax {limits}' if limits else 'try a wider beam'}."
     )
 
 
-def _numbers_present(folder: Path, seed: int) -> set[int]:
-    endings = (re.search(r" ([0-9]{4,7})$", path.stem) for path in folder.glob("*.td6"))
+def _numbers_present(folder: Path, seed: int, suffix: str) -> set[int]:
+    endings = (re.search(r" ([0-9]{4,7})$", path.stem) for path in folder.glob(f"*{suffix}"))
     numbers = {int(ending[1]) - 1 for ending in endings if ending}
-    return {number for number in numbers if _path(folder, seed, number).exists()}
+    return {number for number in numbers if _path(folder, seed, number, suffix).exists()}
 
 
-def _path(folder: Path, seed: int, number: int) -> Path:
-    return folder / f"{name_of(seed, number)}.td6"
+def _path(folder: Path, seed: int, number: int, suffix: str) -> Path:
+    return folder / f"{name_of(seed, number)}{suffix}"
 
 
 def _recipe(folder: Path, brief: Brief, model: Model, seed: int | None) -> dict[str, Any]:

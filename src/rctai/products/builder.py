@@ -13,6 +13,7 @@ from rctai.model.suggestions import Suggestion, suggest
 from rctai.pictures.sketch import sketch
 from rctai.pieces import BEGIN_STATION, END_STATION, MIDDLE_STATION, Element
 from rctai.products.finishing import finish
+from rctai.rides import DEFAULT_TYPE, ride_type_named
 from rctai.simulation import METRES_PER_STEP, Outcome, simulate
 from rctai.simulation._ratings import HARSH_G
 from rctai.track.piece_list import draft_text, open_track
@@ -44,8 +45,10 @@ def _runs(elements: list[Element]) -> str:
     return ", ".join(f"{element} x{n}" if n > 1 else str(element) for element, n in counted)
 
 
-def _opened(source: Path) -> Track:
-    track = open_track(source)
+def _opened(source: Path | None, ride_type: str | None) -> Track:
+    if source is None:
+        return Track(_STATION, DEFAULT_TYPE if ride_type is None else ride_type_named(ride_type))
+    track = open_track(source, ride_type)
     for problem in track.problems():
         if problem.kind not in ("open_circuit", "no_station"):  # which `finish` puts right
             raise TrackError(f"{source}: {problem}")
@@ -62,14 +65,15 @@ class Builder:
         overwrite: bool = False,
         seed: int | None = None,
         model: Model | None = None,
+        ride_type: str | None = None,
     ) -> None:
-        self.track = _opened(source) if source else Track(_STATION)
+        self.track = _opened(source, ride_type)
         self.seed, self.model = seed, model
         self.out, self.draft = out, out.with_name(f"{out.stem}.draft.txt")
         self.is_done = False
         self.has_failed = False  # whether the last `finish` or `save` did
         self._own_files = {out} if overwrite else set()
-        if source and read_file(source) == draft_text(self.track).encode():
+        if source and read_file(source) == self._draft_bytes():
             self.draft = source
             self._own_files.add(source)
         self._saved = list(self.track)
@@ -238,8 +242,11 @@ class Builder:
         return "\n".join([*self._warnings(), saved])
 
     def _save_draft(self) -> str:
-        self.draft = self._write(self.draft, draft_text(self.track).encode())
+        self.draft = self._write(self.draft, self._draft_bytes())
         return f"Kept a draft. To go on with it: rctai build {quote(str(self.draft))}"
+
+    def _draft_bytes(self) -> bytes:
+        return draft_text(self.track, self.track.ride_type).encode()
 
     def _write(self, path: Path, data: bytes) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -11,18 +11,18 @@ from rctai.errors import BriefError, TrackError
 from rctai.files import StrPath
 from rctai.model.model import Model
 from rctai.pieces import BEGIN_STATION, BLOCK_BRAKES, END_STATION, FLAT, PIECES, Element
-from rctai.products.generation import checked_count, fresh_seed, open_model
+from rctai.products.generation import brief_for, checked_count, fresh_seed, open_model
 from rctai.rides import Rules
-from rctai.search.attempts import ANY_HALVINGS
+from rctai.search.attempts import ANY_HALVINGS, launch_for, with_needed_tricks
 from rctai.search.brief import Brief
+from rctai.search.character import Drive, drive_of
 from rctai.search.core import _beam
 from rctai.search.core._plan import Plan
 from rctai.search.livery import painted_like
-from rctai.search.plans import UNCAPPED, Limits, estimator, limits_of, quotas_of, warmed
+from rctai.search.plans import UNCAPPED, Limits, estimator, limits_of, quotas_of, rules_for, warmed
 from rctai.search.plots import plot_round, seen_from, site_round, track_of, with_train
-from rctai.search.signoff import Hazard, hazards_of, review, with_trains
-from rctai.search.styles import STYLES
-from rctai.search.survey import brake_run, platform_for, station
+from rctai.search.signoff import Hazard, hazards_of, review, version_for, with_trains
+from rctai.search.survey import brake_run, level_with_station, platform_for, station
 from rctai.simulation import Outcome, prove, simulate
 from rctai.track.footpaths import door_clearances, with_doors
 from rctai.track.stations import (
@@ -54,14 +54,15 @@ class Ambition(NamedTuple):
     dig: int = 0  # steps under the lowest piece, so that the ending can pass beneath
     widening: int = 1  # of the beam
     path_tiles: int = 255  # kept free in front of each door
+    has_tricks: bool = False  # all of its type's, and not just those that the ratings need
     may_be_rough: bool = False  # to crawl over a hill, or take a turn hard
     may_be_poor: bool = False  # to have halved ratings, or an intensity over 10
 
 
 # In order of what the player would miss: trimmings, then looks, then comfort, then ratings.
 AMBITIONS = (
-    Ambition(),
-    Ambition(lift_share=0.9),
+    Ambition(has_tricks=True),
+    Ambition(lift_share=0.9, has_tricks=True),
     Ambition(n_brakes=2, lift_share=0.8, extra_lifts=1, margin=7),
     Ambition(2, 1, lift_share=0.9, extra_lifts=1, margin=7, dig=4, widening=2),
     Ambition(1, 1, False, 0.75, extra_lifts=2, margin=8, widening=2),
@@ -88,10 +89,12 @@ def finish(
     A track without a station gets one. One that is closed already comes back as a single design.
     A design keeps its trains, mode, colours and scenery unless the brief says otherwise.
     """
-    brief, count = replace(brief or Brief(), **limits), checked_count(count)
+    brief, count = brief_for(track, brief, limits), checked_count(count)
     finisher = _Finisher(track, brief, open_model(model), fresh_seed() if seed is None else seed)
     if finisher.track.closed:
         return [finisher.furnished()]
+    if not brief.character.makes_circuits:
+        raise TrackError(f"a {brief.coaster_type.title} is a shuttle, with no circuit to close")
     if bridged := finisher.bridged():
         return [bridged]
     if not finisher.track.legal_next():
@@ -118,15 +121,16 @@ class _Finisher:
     ) -> None:
         self.track = track_of(start, brief)
         self.ride_type = self.track.ride_type
-        self.brief = replace(brief, ride_type=self.ride_type.name)
+        self.brief = brief
         self.model, self.rng = model, Random(f"finish {seed}")
         self.obstacle = ""  # why the last ending was refused
         self.has_train = isinstance(start, Design)
         self.design = start if isinstance(start, Design) else Design.blank(self.ride_type)
+        self.design = replace(self.design, version=version_for(self.design, brief))
         if brief.trains:
             self.design = with_trains(self.design, brief.trains)
         self.keeps_trains = self.has_train and not brief.trains  # rather than proving them anew
-        self.may_add_train = not self.has_train and not brief.trains
+        self.may_add_train = not (self.has_train or brief.trains) and brief.may_use("block_brakes")
         if not self.track:
             self.track = Track(station(USUAL_PLATFORM), self.ride_type)
         excused = {"open_circuit", "no_station"} if not self.track.closed else set()
@@ -180,13 +184,17 @@ class _Finisher:
         ground = standing.layout.ground() - (0 if brief.max_cost else ambition.dig)
         bounds = plot_round(bounds_of(standing, blank.doors), margin, brief.size, rng)
         reserved = door_clearances(blank.doors, bounds, ambition.path_tiles)
-        site = site_round(standing, reserved, brief, bounds, ground)
-        style, ids = STYLES[brief.style], [element.id for element in standing]
+        rules, ids = rules_for(standing, brief), [element.id for element in standing]
+        site = site_round(standing, rules, reserved, brief, bounds, ground)
+        style = brief.fitted if ambition.has_tricks else with_needed_tricks(brief.fitted)
+        limits = self._limits(standing, ground, ambition)
+        if not self.has_train and len(self.track) <= len(platforms(standing)[0]):
+            blank.mode_setting = launch_for(brief, limits.lift_top) or 0
         plan = Plan(
             site,
-            estimator(standing.rules, *setup_of(blank, standing)),
+            estimator(rules, *setup_of(blank, standing)),
             self.model.network,
-            self._limits(standing, ground, ambition),
+            limits,
             warmed(style.scoring, brief.temperature * 1.5),
             quotas_of(brief, style, self._n_block_brakes(standing), ids),
         )
@@ -199,7 +207,8 @@ class _Finisher:
         stand_ins = [] if ambition.may_be_poor else self._stand_ins(blank)
         for pieces, _ in endings:
             ending = painted_like(self.track[-1], map(Element._make, pieces))
-            design = replace(blank, elements=[*self.track, *ending, *lead_in], doors=doors)
+            circuit = Track([*self.track, *ending, *lead_in], self.ride_type)
+            design = replace(blank, elements=circuit[:], doors=doors)
             signed = self._signed(design, tolerated, may_be_poor=ambition.may_be_poor)
             if signed and all(prove(replace(signed, vehicle=v), n_trains=1) for v in stand_ins):
                 return signed
@@ -244,7 +253,7 @@ class _Finisher:
         return hazards_of(design) & (~Hazard.STALL if self.keeps_trains else Hazard.NEAR_STALL)
 
     def _may_add_block(self, is_wanted: bool) -> bool:
-        if "block_brakes" in self.brief.forbid:
+        if not self.brief.may_use("block_brakes"):
             return False
         n_built = sum(element.id == BLOCK_BRAKES for element in self.track)
         is_useful = self.may_add_train or has_block_sections(self.design)
@@ -254,9 +263,8 @@ class _Finisher:
         """Stations and lift tops end blocks too, and there is one block more than trains."""
         if not has_block_sections(self.design):
             return 0
-        return max(
-            self.design.trains + 1 - len(platforms(standing)) - max(_n_lifts(standing), 1), 0
-        )
+        n_tops = max(_n_lifts(standing), 1) * self.brief.character.lift_holds
+        return max(self.design.trains + 1 - len(platforms(standing)) - n_tops, 0)
 
     def _bridges(self, gap: int, last: Element, first: Element) -> Iterator[list[Element]]:
         """Ways to fill a straight gap, the one with the longest platform first."""
@@ -273,8 +281,10 @@ class _Finisher:
             if n_platform == gap:
                 yield platform
                 continue
-            run = brake_run(gap - n_platform - has_block, has_block)
-            yield run + platform
+            if not self.brief.may_use("brakes"):
+                yield [Element(FLAT)] * (gap - n_platform) + platform
+                continue
+            yield brake_run(gap - n_platform - has_block, has_block) + platform
             if has_block:
                 yield brake_run(gap - n_platform, False) + platform
 
@@ -283,7 +293,7 @@ class _Finisher:
         first = self.track[0]
         n_tiles = USUAL_PLATFORM - ambition.platform_cut
         if self.has_train and not self.brief.train:  # the game drops the cars that do not fit
-            train = self.track.rules.train(self.design.vehicle.name)
+            train = self.track.rules.train_for(self.design.vehicle.name)
             n_tiles = max(platform_for(train, self.design.cars), 2)
         if not any(map(is_station, self.track)):
             lead_in = station(n_tiles) + _from_level(first, self.track.rules)
@@ -292,8 +302,9 @@ class _Finisher:
         else:
             lacking = max(1, n_tiles - len(platforms(self.track)[0]))
             lead_in = [] if first.id == BEGIN_STATION else station(lacking + 1)[:-1]
-        n_brakes = 0 if "brakes" in self.brief.forbid else ambition.n_brakes
-        lead_in = brake_run(n_brakes, self._may_add_block(ambition.has_block)) + lead_in
+        n_brakes = ambition.n_brakes * self.brief.may_use("brakes")
+        run = brake_run(n_brakes, self._may_add_block(ambition.has_block))
+        lead_in = level_with_station(run + lead_in, self.track.rules)
         # The track may already run behind its station.
         while lead_in and any(
             p.kind == "collision" for p in Track([*lead_in, *self.track], self.ride_type).problems()
@@ -318,10 +329,12 @@ class _Finisher:
             raise TrackError(f"the train gets no further than {name} (piece {index})")
 
     def _limits(self, standing: Track, ground: int, ambition: Ambition) -> Limits:
-        brief, style, n_lifts = self.brief, STYLES[self.brief.style], _n_lifts(standing)
+        brief, style, n_lifts = self.brief, self.brief.fitted, _n_lifts(standing)
         height = min(self.rng.uniform(*style.lift_tops) * ambition.lift_share, brief.max_steps - 1)
         top = max(ground + int(height) // 2 * 2, standing.end.z + 1 if standing[-1].chain else 2)
-        limits = limits_of(brief, top)
+        drive = drive_of(self.ride_type, self.design.mode, {element.id for element in standing})
+        n_lifts += drive is Drive.CABLE
+        limits = limits_of(brief, top)._replace(drive=drive)
         if ambition.may_be_poor:
             limits = limits._replace(max_halvings=ANY_HALVINGS)
             if not brief.caps_intensity:

@@ -3,19 +3,25 @@
 import operator
 import secrets
 import warnings
+from collections import Counter
 from collections.abc import Collection, Generator, Iterable
 from dataclasses import replace
 from itertools import chain
+from random import Random
 from typing import Any
 
 from rctai.design import Design
 from rctai.errors import BriefError
 from rctai.files import StrPath
 from rctai.model.model import Model
-from rctai.search.brief import Brief
+from rctai.search.brief import ANY_TYPE, Brief
 from rctai.search.designer import design_coaster, explain_failure, further_takes
+from rctai.track.track import Track
 
 MAX_COUNT = 1_000_000
+N_OTHER_TYPES = 7  # that stand in, when any type will do, for one that cannot meet the brief
+
+Fingerprint = tuple[int, int]  # the ride type, and a hash of the pieces
 
 
 def generate(
@@ -43,7 +49,7 @@ def coasters(
     model: Model,
     seed: int,
     jobs: int | None,
-    known: Iterable[int] = (),
+    known: Iterable[Fingerprint] = (),
 ) -> Generator[Design]:
     """The numbered coasters of a batch, in order, as they are made, and no two alike.
 
@@ -55,29 +61,54 @@ def coasters(
         raise BriefError(f"jobs is from 1 to 4096, not {jobs}")
     # The cores release the GIL, so threads serve unless the caller has chosen another backend.
     workers = Parallel(jobs or -1, prefer="threads", return_as="generator")
-    made = workers(delayed(design_coaster)(brief, model, seed, n) for n in numbers)
+    made = workers(delayed(_first_take)(brief, model, seed, n) for n in numbers)
     seen = set(known)
+    n_made = Counter(ride_type for ride_type, _ in seen)
     try:
-        for number, first in zip(numbers, made, strict=True):
-            if not (first or seen):
-                break
-            others = further_takes(brief, model, seed, number, has_failed=not first)
+        for number, (own, first) in zip(numbers, made, strict=True):
+            n_like = n_made[own.coaster_type.id]
+            of_type = f"as a {own.coaster_type.title}, " * brief.mixes_types
+            if not (first or n_like):
+                raise BriefError(of_type + explain_failure(own, model))
+            others = further_takes(own, model, seed, number, has_failed=not first)
             takes = chain([first] if first else [], others)
             design = next((take for take in takes if fingerprint(take) not in seen), None)
             if design is None:
-                found = f"{len(seen)} distinct coaster{'s' * (len(seen) > 1)}"
-                raise BriefError(f"the search found {found} for this brief, and no more")
+                found = f"{n_like} distinct coaster{'s' * (n_like > 1)}"
+                raise BriefError(f"{of_type}the search found {found} for this brief, and no more")
             seen.add(fingerprint(design))
+            n_made[design.ride_type] += 1
             yield design
     finally:
         with warnings.catch_warnings(action="ignore"):  # of the work that is thrown away
             made.close()
-    if numbers and not seen:
-        raise BriefError(explain_failure(brief, model))
 
 
-def fingerprint(design: Design) -> int:
-    return hash(tuple(element.id for element in design.elements))
+def _first_take(brief: Brief, model: Model, seed: int, number: int) -> tuple[Brief, Design | None]:
+    """A batch's types take turns. Returns the brief of the one whose turn it is, and its design."""
+    briefs, others = list(brief.by_type), []
+    if brief.ride_type == ANY_TYPE:
+        Random(f"types {seed}").shuffle(briefs)
+        others = Random(f"types {seed} {number}").sample(briefs, min(N_OTHER_TYPES, len(briefs)))
+    for own in [briefs[number % len(briefs)], *others]:
+        if design := design_coaster(own, model, seed, number):
+            break
+    return own, design
+
+
+def fingerprint(design: Design) -> Fingerprint:
+    return design.ride_type, hash(tuple(element.id for element in design.elements))
+
+
+def brief_for(start: object, brief: Brief | None, limits: dict[str, Any]) -> Brief:
+    """The brief for work on somebody's ride. Only bare pieces take their type from it."""
+    if isinstance(start, Design | Track):
+        own = (start if isinstance(start, Track) else Track.from_design(start)).ride_type
+        asked = limits.get("ride_type")
+        if asked is not None and Brief(ride_type=asked).coaster_type != own:
+            raise BriefError(f"the track is a {own.title}, and its type cannot change")
+        limits = limits | {"ride_type": own.name}
+    return replace(brief or Brief(), **limits)
 
 
 def fresh_seed() -> int:

@@ -12,16 +12,16 @@ from rctai.files import StrPath
 from rctai.model.model import Model
 from rctai.pieces import BLOCK_BRAKES, BRAKES, PHOTO, Element
 from rctai.products.finishing import finish
-from rctai.products.generation import fresh_seed, open_model
+from rctai.products.generation import brief_for, fresh_seed, open_model
 from rctai.search.attempts import ANY_HALVINGS
 from rctai.search.brief import Brief
+from rctai.search.character import drive_of
 from rctai.search.core._plan import Plan
 from rctai.search.livery import painted_like
-from rctai.search.plans import UNCAPPED, estimator, limits_of, quotas_of
+from rctai.search.plans import UNCAPPED, estimator, limits_of, quotas_of, rules_for
 from rctai.search.plots import plot_round, seen_from, site_round, track_of, with_train
 from rctai.search.refining import refine, schedule_for
-from rctai.search.signoff import Hazard, hazards_of, review, with_trains
-from rctai.search.styles import STYLES
+from rctai.search.signoff import Hazard, hazards_of, review, version_for, with_trains
 from rctai.simulation import prove, with_true_stats
 from rctai.simulation.inspection import inspect
 from rctai.track.footpaths import door_clearances
@@ -88,7 +88,7 @@ def improve(
     Stations, doors, lifts, brakes, the photo section, trains, mode, colours, scenery and the plot
     stay unless the brief says otherwise. Bare pieces are first given doors and trains.
     """
-    brief = replace(brief or Brief(), **limits)
+    brief = brief_for(design, brief, limits)
     if not 0 < share <= 1:
         raise BriefError(f"share is above 0 and at most 1, not {share}")
     if not isinstance(design, Design):
@@ -97,11 +97,12 @@ def improve(
             raise TrackError("only a closed circuit can be improved: finish it first")
         (design,) = finish(pieces, model=model)
     track = Track.from_design(design)
-    brief = replace(brief, ride_type=track.ride_type.name)
     if len(track) > MAX_PIECES:
         raise TrackError(f"a design to improve has at most {MAX_PIECES} pieces")
     for problem in inspect(design).problems:
         raise TrackError(f"only a valid design can be improved: {problem}")
+    if not track.closed:
+        raise TrackError("only a closed circuit can be improved, and this is a shuttle")
     before = with_true_stats(design)
     start = with_train(design, track, brief, keep=True)
     # A design is held to no stricter a proof than it met before, unless the brief asks for trains.
@@ -162,18 +163,19 @@ def _edits(
     rng: Random,
 ) -> Iterator[Design]:
     track = Track.from_design(design)
-    first, n_standing = _standing_part(track)
-    turned = Track(track[first:] + track[:first], track.ride_type)
-    standing, body = Track(turned[:n_standing], track.ride_type), turned[n_standing:]
+    rules, (first, n_standing) = rules_for(track, brief), _standing_part(track)
+    kind = track.ride_type
+    turned = Track(track[first:] + track[:first], kind)
+    standing, body = Track(turned[:n_standing], kind), turned[n_standing:]
     doors = [seen_from(track.pose(first), door) for door in design.doors]
     bounds = plot_round(bounds_of(turned, doors), 8 * bool(brief.size), brief.size, rng)
     # What is free of each door's way out stays free.
     free = [
         room for room in door_clearances(doors, bounds) if turned.layout.occupant(*room) is None
     ]
-    site = site_round(standing, free, brief, bounds, turned.layout.ground())
+    site = site_round(standing, rules, free, brief, bounds, turned.layout.ground())
 
-    style, setup = STYLES[brief.style], setup_of(design, track)
+    style, setup = brief.fitted._replace(tricks=()), setup_of(design, track)
     scoring = style.annealing_scoring
     quotas = quotas_of(brief, style, 0, [e.id for e in track if e.name not in brief.forbid])
     schedule = schedule_for(brief, BASE_SECONDS + brief.effort, max(design.trains, 1))
@@ -184,7 +186,10 @@ def _edits(
         has_blocks=has_block_sections(design),
     )
     limits = limits_of(brief, 0)._replace(
-        max_pieces=len(body) + min(max_changes, 200), max_halvings=ANY_HALVINGS, tidy=False
+        max_pieces=len(body) + min(max_changes, 200),
+        max_halvings=ANY_HALVINGS,
+        drive=drive_of(track.ride_type, design.mode, {element.id for element in track}),
+        tidy=False,
     )
     if may_be_wild:
         limits = limits._replace(max_intensity=UNCAPPED)
@@ -192,16 +197,13 @@ def _edits(
     # People's rides often cut closer to a stall or to the lateral limit than a search would.
     for min_speed, max_lateral_g in ((1.7, 275), (1.7, 999), (0.6, 999), (0, 999)):
         limits = limits._replace(min_speed=min_speed, max_lateral_g=max_lateral_g)
-        plan = Plan(site, estimator(track.rules, *setup), model.network, limits, scoring, quotas)
-        if (
-            bodies := refine(plan, track.rules, setup, body, schedule, rng.getrandbits(64))
-        ) is not None:
+        plan = Plan(site, estimator(rules, *setup), model.network, limits, scoring, quotas)
+        if (bodies := refine(plan, rules, setup, body, schedule, rng.getrandbits(64))) is not None:
             for new_body in bodies:
                 elements = standing[:] + new_body
                 back = len(track) - first if first else 0
-                yield replace(
-                    design, elements=_blended(track[:], elements[back:] + elements[:back])
-                )
+                edited = Track(_blended(track[:], elements[back:] + elements[:back]), kind)
+                yield replace(design, elements=edited[:], version=version_for(design, brief))
             return
 
 

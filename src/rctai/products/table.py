@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from rctai.design.td6 import SUFFIXES
 from rctai.errors import RctaiError
 from rctai.files import write_file
 
@@ -64,7 +65,9 @@ def update_table(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
         if row := by_file.get(line[key]):
             for column, name in ours.items():
                 line[column] = str(row[name]).replace(".", "." if name == KEY else point)
-        has_gone = not row and line[key].endswith(".td6") and not (path.parent / line[key]).exists()
+        has_gone = (
+            not row and line[key].endswith(SUFFIXES) and not (path.parent / line[key]).exists()
+        )
         if not has_gone or any(cell for column, cell in enumerate(line) if column not in ours):
             writer.writerow(line)
     write_file(path, text.getvalue().encode(table.encoding), overwrite=True)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from rctai.pieces import piece
 from rctai.rides import TILE_SPACING
 from rctai.search.brief import METRES_PER_TILE, Brief
+from rctai.search.character import Drive, as_default_type, speed_after
 from rctai.search.plans import Limits, limits_of
-from rctai.search.styles import STYLES, Style
+from rctai.search.styles import Style
 from rctai.search.survey import TURNING_ROOM, Survey, survey
 
 N_SITES = 12  # a batch shares this many layouts, since each takes milliseconds to map
@@ -18,6 +19,7 @@ PLAIN_ODDS = 0.2  # that a beam aims for no figure, in case none fits the plot
 # What each stage of the ladder gives up, by the retreat at which it starts: cheapest loss first.
 SHORTER_STATION = 0.25  # and again at twice this
 HALVED_TO_MEET_A_CAP = 0.3
+FEWER_TRICKS = 0.35
 SMALL_DROP = 0.4
 ONE_TRAIN = 0.5
 HALVED_AT_WILL = 0.6
@@ -34,6 +36,7 @@ TIGHT_LIFT, HOPELESS_LIFT = 16, 10.5
 HALVED_INTENSITY, HALVED_NAUSEA = 2.8, 1.8
 # A higher lift needs more track to use up its speed: this much of a budget for each step.
 POUNDS_PER_STEP, METRES_PER_STEP_OF_LIFT = 330, 22
+LAUNCH_MARGIN = 1.3  # a launch must also carry the train as far as a lift's own length would
 # To be sure of which side of a requirement a ride falls, given only estimates.
 DROP_MARGIN, LENGTH_MARGIN = 2, 3  # steps, tiles
 
@@ -44,26 +47,53 @@ class Attempt(NamedTuple):
     limits: Limits
     n_trains: int
     figure: tuple[int, ...] = ()
+    launch_speed: int | None = None
 
 
 def plan_attempt(brief: Brief, batch_seed: int, rng: Random, retreat: float) -> Attempt | None:
     """A random attempt at a height on the ladder, 0 being the top and 1 the bottom."""
     thrift = 0 if brief.min_length else min(int(retreat / SHORTER_STATION), 2)
-    n_trains = brief.trains or (1 if retreat > ONE_TRAIN or "block_brakes" in brief.forbid else 2)
+    n_trains = brief.trains or 1 + (retreat <= ONE_TRAIN and brief.may_use("block_brakes"))
     site_rng = Random(f"site {batch_seed} {rng.randrange(N_SITES)}")
     layout = survey(brief, site_rng, has_block=n_trains > 1, thrift=thrift)
     if layout is None:
         return None
-    lift, n_halvings = _lift_height(brief, layout, rng, retreat)
+    drive = _drive(brief, layout)
+    lift, n_halvings = _lift_height(brief, layout, drive, rng, retreat)
     needed_tiles = math.ceil(brief.rules.needed("length") / TILE_SPACING)
     is_short = (brief.max_length or math.inf) < needed_tiles * METRES_PER_TILE
     limits = limits_of(brief, layout.ground + lift)._replace(
+        drive=drive,
         n_halvings=n_halvings,
         max_halvings=n_halvings + is_short if retreat < HALVED_AT_WILL else ANY_HALVINGS,
     )
     if n_halvings > 1:
         limits = limits._replace(max_tiles=min(limits.max_tiles, needed_tiles - LENGTH_MARGIN))
-    return Attempt(layout, rationed(STYLES[brief.style], rng), limits, n_trains)
+    style = rationed(brief.fitted, rng)
+    if retreat > FEWER_TRICKS:
+        style = with_needed_tricks(style)
+    return Attempt(layout, style, limits, n_trains, launch_speed=launch_for(brief, limits.lift_top))
+
+
+def launch_for(brief: Brief, height: float) -> int | None:
+    """The launch speed that does what a lift of this height above the station would."""
+    if brief.character.drive is not Drive.LAUNCH:
+        return None
+    speeds = brief.rules.launch_speeds
+    return min(max(speed_after(LAUNCH_MARGIN * height), speeds[0]), speeds[-1])
+
+
+def with_needed_tricks(style: Style) -> Style:
+    return style._replace(tricks=tuple(t._replace(at_least=1) for t in style.tricks if t.is_needed))
+
+
+def _drive(brief: Brief, layout: Survey) -> Drive:
+    """A cable runs straight on from the station, so a chain stands in where there is no room."""
+    drive = brief.character.drive
+    if drive is not Drive.CABLE:
+        return drive
+    fits = 1 - layout.bounds[0] - len(layout.brake_run()) - layout.platform >= brief.fitted.run_out
+    return drive if fits and brief.may_use("cable_lift_hill") else Drive.CHAIN
 
 
 def rationed(style: Style, rng: Random) -> Style:
@@ -76,22 +106,28 @@ def rationed(style: Style, rng: Random) -> Style:
 
 def figure_for(brief: Brief, rng: Random) -> tuple[int, ...]:
     """One of the style's figures, or its mirror image. Now and then none."""
-    figures = STYLES[brief.style].figures
+    figures = brief.fitted.figures
     if not figures or brief.require or brief.forbid or rng.random() < PLAIN_ODDS:
         return ()
     pieces, mirrored = map(piece, rng.choice(figures).split()), rng.random() < 0.5
     return tuple(p.mirror if mirrored else p.id for p in pieces)
 
 
-def _lift_height(brief: Brief, layout: Survey, rng: Random, retreat: float) -> tuple[int, int]:
+def _lift_height(
+    brief: Brief, layout: Survey, drive: Drive, rng: Random, retreat: float
+) -> tuple[int, int]:
     """Steps above the ground, and how often the game will halve the ratings of such a ride."""
-    style, needed_drop = STYLES[brief.style], brief.rules.needed("drop_height")
+    style, rules, needed_drop = brief.fitted, brief.rules, brief.rules.needed("drop_height")
+    intensity_cap = as_default_type(rules, "intensity", brief.intensity_cap)
+    nausea_cap = as_default_type(rules, "nausea", brief.nausea_cap)
     gentle = GENTLE_LIFT + min(
-        STEPS_PER_INTENSITY * (brief.intensity_cap - GENTLE_INTENSITY),
-        STEPS_PER_NAUSEA * (brief.nausea_cap - GENTLE_NAUSEA),
+        STEPS_PER_INTENSITY * (intensity_cap - GENTLE_INTENSITY),
+        STEPS_PER_NAUSEA * (nausea_cap - GENTLE_NAUSEA),
     )
     # A chain climbs two steps a tile, along the plot's side between a turn at each end.
     straight = 2 * (layout.longest_side - 2 * TURNING_ROOM - 1) * style.max_lifts - layout.ground
+    if drive is not Drive.CHAIN or brief.character.climbs_tightly:
+        straight = layout.ceiling - layout.ground
     height = min(
         rng.uniform(*style.lift_tops),
         max(gentle, needed_drop + DROP_MARGIN),

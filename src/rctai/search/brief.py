@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 from rctai.errors import BriefError, RctaiError
@@ -14,14 +14,17 @@ from rctai.rides import (
     RideType,
     Rules,
     Train,
-    ride_type_named,
+    ride_types_named,
     rules_of,
 )
-from rctai.search.styles import STYLES
+from rctai.search.character import Character, character_of, fitted
+from rctai.search.styles import STYLES, Style
 from rctai.simulation import METRES_PER_STEP
 from rctai.simulation._ratings import MAX_INTENSITY
 
 METRES_PER_TILE = TILE_SPACING / 65536
+ANY_TYPE = "any"
+USUAL_LIFT_SPEED = 5  # which every type allows
 MAX_TRAINS, MAX_REQUIRED, MAX_EFFORT, MAX_BEAM_WIDTH = 6, 8, 3600, 2048
 # The limits that a player can relax, in the order that a failed search tries doing without them.
 LIMITS = (
@@ -49,17 +52,15 @@ class Brief:
     effort: float = 0.0  # about this many seconds of extra search for each coaster
     beam_width: int = 56
     temperature: float = 1.0  # more gives more varied coasters, and less gives more likely ones
-    ride_type: str = DEFAULT_TYPE.short_name  # as the game's menu has it, or its number
+    ride_type: str = DEFAULT_TYPE.short_name  # a name or number, several with commas, or "any"
+    newer_pieces: bool = False  # those that only OpenRCT2 has, in a TD7
 
     def __post_init__(self) -> None:
         self._set("style", str(self.style).lower())
         if self.style not in STYLES:
             raise BriefError(f"there is no style {self.style!r}; choose from {', '.join(STYLES)}")
-        try:
-            rules_of(self.coaster_type)
-        except RctaiError as error:  # the type is unknown, or cannot be ridden
-            raise BriefError(str(error)) from None
-        self._set("ride_type", self.coaster_type.short_name)
+        self._set("ride_type", _type_names(self.ride_type))
+        self._set("newer_pieces", bool(self.newer_pieces))
         if self.size is not None:
             self._set("size", _parse_size(self.size))
         for field in fields(self):
@@ -70,21 +71,56 @@ class Brief:
         self._check_number("beam_width", 1, MAX_BEAM_WIDTH, int)
         if self.trains is not None:
             self._check_number("trains", 1, MAX_TRAINS, int)
-        if self.train is not None:
-            self._set("train", self.train_model.code)
         if self.min_length and self.max_length and self.min_length > self.max_length:
             raise BriefError("min_length is more than max_length")
-        self._set("require", _piece_names(self.require, self.coaster_type))
-        self._set("forbid", _piece_names(self.forbid, self.coaster_type))
+        self._set("require", _piece_names(self.require))
+        self._set("forbid", _piece_names(self.forbid))
         self._check_pieces()
+        if not self.mixes_types:
+            self._check_type()
+        elif not self.by_type:
+            raise BriefError(f"no coaster type takes this {' and '.join(self.stated_limits())}")
+
+    @property
+    def mixes_types(self) -> bool:
+        return self.ride_type == ANY_TYPE or "," in self.ride_type
+
+    @cached_property
+    def by_type(self) -> tuple["Brief", ...]:
+        """A brief for each type that is asked for. "any" leaves out those that cannot take it."""
+        if not self.mixes_types:
+            return (self,)
+        briefs = []
+        for kind in ride_types_named(self.ride_type):
+            try:
+                briefs.append(replace(self, ride_type=kind.short_name))
+            except RctaiError:
+                if self.ride_type != ANY_TYPE:
+                    raise
+        return tuple(briefs)
 
     @cached_property
     def coaster_type(self) -> RideType:
-        return ride_type_named(str(self.ride_type))
+        if self.mixes_types:
+            raise BriefError(f"one ride type is needed here, not {self.ride_type!r}")
+        return ride_types_named(self.ride_type)[0]
 
     @property
     def rules(self) -> Rules:
-        return rules_of(self.coaster_type)
+        rules = rules_of(self.coaster_type)
+        return rules.newer if self.newer_pieces else rules
+
+    @property
+    def character(self) -> Character:
+        return character_of(self.coaster_type)
+
+    @cached_property
+    def fitted(self) -> Style:
+        """The style, scaled to the type."""
+        return fitted(STYLES[self.style], self.coaster_type, self.rules)
+
+    def may_use(self, name: str) -> bool:
+        return piece(name).id in self.rules.pieces and name not in self.forbid
 
     @property
     def train_model(self) -> Train:
@@ -92,7 +128,8 @@ class Brief:
 
     @property
     def lift_speed(self) -> int:
-        return self.rules.lift_speeds[-1 if STYLES[self.style].fastest_lift else 0]
+        speeds = self.rules.lift_speeds
+        return speeds[-1] if STYLES[self.style].fastest_lift else max(speeds[0], USUAL_LIFT_SPEED)
 
     @property
     def intensity_cap(self) -> float:
@@ -132,6 +169,17 @@ class Brief:
             raise BriefError(f"{name} is a {'whole ' * (kind is int)}number {span}, not {value!r}")
         self._set(name, kind(value))
 
+    def _check_type(self) -> None:
+        rules, title = self.rules, self.coaster_type.title
+        if self.train is not None:
+            self._set("train", self.train_model.code)
+        for name in self.require:
+            if piece(name).id not in rules.pieces:
+                hint = "; newer_pieces allows it" * (piece(name).id in rules.menu)
+                raise BriefError(f"{name} is not a piece of the {title}{hint}")
+        if (self.trains or 1) > 1 and rules.modes.block_sections is None:
+            raise BriefError(f"the {title} has no block sections, which several trains need")
+
     def _check_pieces(self) -> None:
         if clash := sorted(set(self.require) & set(self.forbid)):
             raise BriefError(f"{clash[0]} is both required and forbidden")
@@ -154,11 +202,21 @@ def _parse_size(size: object) -> tuple[int, int]:
     return sides
 
 
-def _piece_names(names: Iterable[str] | str, ride_type: RideType) -> tuple[str, ...]:
+def _type_names(asked: object) -> str:
+    """Short names with commas between them, or "any"."""
+    asked = DEFAULT_TYPE if asked is None else asked
+    items = asked if isinstance(asked, list | tuple) else [asked]
+    text = ",".join(item.name if isinstance(item, RideType) else str(item) for item in items)
+    if text.strip().lower() == ANY_TYPE:
+        return ANY_TYPE
+    try:
+        return ",".join(kind.short_name for kind in ride_types_named(text))
+    except RctaiError as error:
+        raise BriefError(str(error)) from None
+
+
+def _piece_names(names: Iterable[str] | str) -> tuple[str, ...]:
     if isinstance(names, str):
         names = filter(str.strip, names.split(","))
     ids = sorted(piece(name).id for name in names)
-    for number in ids:
-        if number not in rules_of(ride_type).pieces:
-            raise BriefError(f"{PIECES[number].name} is not a piece of the {ride_type.title}")
     return tuple(PIECES[number].name for number in ids)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from rctai.design import Design, GameObject
+from rctai.design import TD6, TD7, Design, GameObject
 from rctai.model.model import Model
 from rctai.pieces import Element
 from rctai.search import livery
@@ -17,11 +17,13 @@ from rctai.search.core._plan import Plan
 from rctai.search.core._site import Site
 from rctai.search.plans import estimator, quotas_of, warmed
 from rctai.search.refining import Schedule, refine, schedule_for
+from rctai.search.shuttles import shuttles
 from rctai.search.signoff import sign_off
-from rctai.search.styles import STYLES, USUAL_HEAT
+from rctai.search.styles import USUAL_HEAT
 from rctai.search.survey import site_of
 from rctai.simulation import prove, simulate
 from rctai.track.stations import Setup
+from rctai.track.track import Track
 
 N_RUNGS = 48
 DRAFTS_PER_RUNG = 2400  # for each track of the beam; dearer searches skip rungs, to fail in time
@@ -70,7 +72,7 @@ def further_takes(
             yield designer.completed(found)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=64)  # for each type of a batch
 def _pioneer(brief: Brief, model: Model, seed: int) -> Found | None:
     """The batch's first success, found again."""
     searches = (Designer(brief, model, seed, n).first_success(N_RUNGS) for n in range(N_PIONEERS))
@@ -89,7 +91,7 @@ class Designer:
         return plan_attempt(self.brief, self.seed, self.rng, retreat)
 
     def site(self, attempt: Attempt) -> Site:
-        return site_of(attempt.layout, self.brief.coaster_type, tuple(self.brief.forbid))
+        return site_of(attempt.layout, self.brief.rules, tuple(self.brief.forbid))
 
     def signed_off(self, attempt: Attempt, design: Design) -> Design | None:
         return sign_off(design, self.brief, fewest_trains=attempt.n_trains)
@@ -123,7 +125,7 @@ class Designer:
             found = second if second and second.excitement > found.excitement else found
         found = self._unhalved(found)
         if brief.effort:
-            annealing = brief.effort * STYLES[brief.style].annealing
+            annealing = brief.effort * brief.fitted.annealing
             found = self.annealed(self.best_of_many(found, brief.effort - annealing), annealing)
         return found
 
@@ -155,7 +157,7 @@ class Designer:
     def best_of_many(self, best: Found, seconds: float) -> Found:
         """Wide beams on fresh sites, each as ambitious as the first success or more."""
         width = max(self.brief.beam_width, min(round(seconds * WIDTH_PER_SECOND), USEFUL_WIDTH))
-        style = STYLES[self.brief.style]
+        style = self.brief.fitted
         style = style._replace(scoring=style.wide_beam_scoring)
         budget = self.n_drafts + seconds * DRAFTS_PER_SECOND
         while self.n_drafts < budget:
@@ -187,6 +189,8 @@ class Designer:
         return next((found for found in variations if found.excitement > best.excitement), best)
 
     def _variations(self, start: Found, attempt: Attempt, schedule: Schedule) -> Iterator[Found]:
+        if not self.brief.character.makes_circuits:
+            return
         plan, seed = self._plan(attempt), self.rng.getrandbits(64)
         setup, stand_ins = self._setup(attempt), self._stand_ins(attempt)
         for body in (
@@ -196,6 +200,8 @@ class Designer:
                 yield start._replace(design=design, body=body)
 
     def _search(self, attempt: Attempt, width: int, retreat: float) -> Found | None:
+        if not self.brief.character.makes_circuits:
+            return self._shuttle(attempt, retreat)
         width, seed = min(width, _beam.WIDTH_LIMIT), self.rng.getrandbits(64)
         n_drafts, endings = _beam.search(self._plan(attempt), width, seed)
         self.n_drafts += n_drafts
@@ -207,28 +213,35 @@ class Designer:
                 return Found(design, attempt, body, retreat)
         return None
 
+    def _shuttle(self, attempt: Attempt, retreat: float) -> Found | None:
+        for body in shuttles(self.brief, attempt.layout, self.rng):
+            self.n_drafts += 2000
+            if design := self._signed(attempt, body):
+                return Found(design, attempt, body, retreat)
+        return None
+
     def _setup(self, attempt: Attempt) -> Setup:
         train = self.brief.train_model
         n_cars = self.brief.rules.cars_that_fit(train, attempt.layout.platform)
-        return Setup(train, n_cars, self.brief.lift_speed)
+        mode = self.brief.rules.modes.for_trains(attempt.n_trains)
+        return Setup(train, n_cars, self.brief.lift_speed, mode, attempt.launch_speed)
 
     def _stand_ins(self, attempt: Attempt) -> list[Setup]:
         """In a park that lacks a design's train, the game puts on another without a word."""
-        _, n_cars, lift_speed, *_ = self._setup(attempt)
-        rules, platform = self.brief.rules, attempt.layout.platform
+        own, rules, platform = self._setup(attempt), self.brief.rules, attempt.layout.platform
         return [
-            Setup(
-                train,
-                min(max(n_cars, train.min_cars), rules.cars_that_fit(train, platform)),
-                lift_speed,
+            own._replace(
+                train=train,
+                n_cars=min(max(own.n_cars, train.min_cars), rules.cars_that_fit(train, platform)),
             )
             for train in map(rules.train, () if self.brief.train else rules.stand_ins)
         ]
 
     def _plan(self, attempt: Attempt) -> Plan:
         layout = attempt.layout
-        # The station and the lift's top are blocks too, and there is one train fewer than blocks.
+        # The station is a block too, as most lifts' tops are, and one block must be free.
         n_block_brakes = attempt.n_trains - 1
+        n_block_brakes += n_block_brakes > 0 and not self.brief.character.lift_holds
         standing = [element.id for element in layout.brake_run() + layout.station()]
         return Plan(
             self.site(attempt),
@@ -241,18 +254,20 @@ class Designer:
         )
 
     def _signed(self, attempt: Attempt, body: list[Element]) -> Design | None:
-        layout, (train, n_cars, lift_speed, *_) = attempt.layout, self._setup(attempt)
-        design = Design(
-            ride_type=self.brief.coaster_type.id,
-            elements=[*layout.station(), *body, *layout.brake_run()],
+        brief, layout, setup = self.brief, attempt.layout, self._setup(attempt)
+        design = replace(
+            Design.blank(brief.coaster_type),
+            elements=Track([*layout.station(), *body, *layout.brake_run()], brief.coaster_type)[:],
             doors=layout.doors(),
-            vehicle=GameObject.of(train),
-            trains=self.brief.trains or 2,
-            cars=n_cars,
-            lift_speed=lift_speed,
+            vehicle=GameObject.of(setup.train),
+            trains=brief.trains or 1 + brief.may_use("block_brakes"),
+            cars=setup.n_cars,
+            lift_speed=setup.lift_speed,
+            mode_setting=setup.launch_speed or 0,
+            version=TD7 if brief.newer_pieces else TD6,
         )
         signed = self.signed_off(attempt, design)
-        if signed and all(prove(signed, *setup[:3], 1) for setup in self._stand_ins(attempt)):
+        if signed and all(prove(signed, *other[:3], 1) for other in self._stand_ins(attempt)):
             return signed
         return None
 

@@ -52,7 +52,7 @@ def new_episode(
     train = rules.trains[0]
     setup = train, rules.cars_that_fit(train, USUAL_PLATFORM), rules.lift_speeds[0]
     return Episode(
-        site_of(plot, ride_type, (), has_doors=False),
+        site_of(plot, rules, (), has_doors=False),
         estimator(rules, *setup),
         simulator(rules, *setup),
         model.network,

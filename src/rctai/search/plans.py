@@ -1,22 +1,45 @@
 """Turns a brief into the limits, quotas and scoring that the search cores follow."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from rctai.pieces import BLOCK_BRAKES, BRAKES, HELICES, LOOPS, PHOTO, PIECES, piece
-from rctai.rides import Rules, Train
+from rctai.pieces import (
+    ANY_BLOCK_BRAKES,
+    ANY_BRAKES,
+    BLOCK_BRAKES,
+    BOOSTERS,
+    CABLE_LIFT,
+    HELICES,
+    LOOPS,
+    MAX_BRAKE_SPEED,
+    PHOTO,
+    PIECES,
+    POWERED_LIFT,
+    REVERSERS,
+    Element,
+    piece,
+)
+from rctai.rides import LAUNCH_MODES, Rules, Train
 from rctai.search.brief import METRES_PER_TILE, Brief
+from rctai.search.character import COVERED, HOLDING_BRAKE, Drive, speed_after
 from rctai.search.core._estimate import Estimator
 from rctai.search.signoff import LENGTH_SPREAD, WAITING_LENGTH
-from rctai.search.styles import STYLES, Scoring, Style
+from rctai.search.styles import Scoring, Style
+from rctai.track._geometry import Layout
 from rctai.track.stations import STATION_PIECES
-from rctai.track.track import catalogue_of
+from rctai.track.track import Track, catalogue_of
 
 STEEP_CLIMBS = frozenset(p.id for p in PIECES if p.start.pitch != p.end.pitch == "up60")
 SPLASH = piece("watersplash").id
-FITTINGS = frozenset({BRAKES, BLOCK_BRAKES, PHOTO, *STATION_PIECES})
+SPIN_LOCK = piece("rotation_control_toggle").id
+MACHINERY = frozenset({*BOOSTERS, POWERED_LIFT, HOLDING_BRAKE, CABLE_LIFT, SPIN_LOCK})
+FITTINGS = frozenset({*ANY_BRAKES, *ANY_BLOCK_BRAKES, PHOTO, *STATION_PIECES, *MACHINERY})
+MAX_BOOSTERS, MAX_REVERSERS, MAX_CHANNEL = 14, 6, 6
+FLIPS = frozenset(p.id for p in PIECES if "flips" in p.traits)
+SHOWPIECES = LOOPS | FLIPS | HELICES | REVERSERS | COVERED | {SPLASH}
 UNLIMITED = 255  # pieces in a quota
 UNCAPPED = 9999  # hundredths of a rating
 
@@ -35,6 +58,8 @@ class Limits(NamedTuple):
     max_tiles: float
     max_cost: float  # tenths of a pound
     max_helices_running: int
+    drive: Drive = Drive.CHAIN
+    boost: int = 0  # the flags of a booster
     n_halvings: int = 0  # of all three ratings, for being too tame: how a low cap is met
     max_halvings: int = 0
     max_before_lift: int = 8  # pieces
@@ -44,22 +69,55 @@ class Limits(NamedTuple):
 
 
 @cache
-def estimator(rules: Rules, train: Train, n_cars: int, lift_speed: int, *_: object) -> Estimator:
-    return Estimator(catalogue_of(rules), rules, train, n_cars, lift_speed)
+def estimator(
+    rules: Rules,
+    train: Train,
+    n_cars: int,
+    lift_speed: int,
+    mode: int | None = None,
+    launch_speed: int | None = None,
+) -> Estimator:
+    """Takes a Setup's fields."""
+    if (rules.modes.circuit if mode is None else mode) not in LAUNCH_MODES:
+        launch_speed = 0
+    elif launch_speed is None:
+        launch_speed = rules.default_launch_speed
+    return Estimator(catalogue_of(rules), rules, train, n_cars, lift_speed, launch_speed)
+
+
+def laid(elements: Iterable[Element], rules: Rules) -> Layout:
+    """Standing track, for a search that builds with the pieces of these rules."""
+    layout = Layout(catalogue_of(rules))
+    for element in elements:
+        layout.push(*element)
+    return layout
+
+
+def rules_for(track: Track, brief: Brief) -> Rules:
+    """The brief's rules, with any newer pieces that the track has already."""
+    own = frozenset(element.id for element in track) - brief.rules.pieces
+    return _widened(brief.rules, own) if own else brief.rules
+
+
+@cache
+def _widened(rules: Rules, pieces: frozenset[int]) -> Rules:
+    return replace(rules, pieces=rules.pieces | pieces)
 
 
 @cache
 def homeward_lengths(rules: Rules, forbid: tuple[str, ...]) -> bytes:
     """Each piece's length in tiles, or 0 if the way home should not count on it."""
-    unusable = {piece(name).id for name in forbid} | FITTINGS | LOOPS | HELICES | {SPLASH}
+    unusable = {piece(name).id for name in forbid} | FITTINGS | SHOWPIECES
     train = rules.trains[0]
     lengths = estimator(rules, train, train.min_cars, rules.lift_speeds[0]).lengths()
-    return bytes(0 if i in unusable else round(length) for i, length in enumerate(lengths))
+    return bytes(
+        0 if i in unusable else max(round(length), length > 0) for i, length in enumerate(lengths)
+    )
 
 
 def limits_of(brief: Brief, lift_top: int) -> Limits:
     """The brief's limits, each drawn in a little, since a search has only estimates."""
-    style = STYLES[brief.style]
+    style, drive = brief.fitted, brief.character.drive
     min_tiles = (brief.min_length or 0) * (1 + LENGTH_SPREAD) / METRES_PER_TILE
     max_length = (brief.max_length or 1e6) * (1 - LENGTH_SPREAD)
     max_length -= WAITING_LENGTH * ((brief.trains or 0) > 2)
@@ -73,6 +131,10 @@ def limits_of(brief: Brief, lift_top: int) -> Limits:
         max_tiles=min(max_length / METRES_PER_TILE, 1e6),
         max_cost=min((brief.max_cost or 1e8) * 10, 1e9),
         max_helices_running=style.max_helices_running,
+        drive=Drive.CHAIN if drive is Drive.CABLE else drive,  # an attempt knows if a cable fits
+        boost=min(
+            speed_after(lift_top) // brief.rules.booster.speed_factor + 1, MAX_BRAKE_SPEED // 2
+        ),
     )
 
 
@@ -83,22 +145,34 @@ def quotas_of(
     required = Counter(piece(name).id for name in brief.require)
     required[BLOCK_BRAKES] = max(required[BLOCK_BRAKES], n_block_brakes)
     present = required | Counter(standing)
+    forbidden = {piece(name).id for name in brief.forbid}
+    tricks = [(kind, n) for _, pieces, n, _ in style.tricks if (kind := pieces - forbidden)]
+    is_boosted = brief.character.drive is Drive.BOOSTERS
     rations = [
         (LOOPS, style.max_loops),
         (HELICES, style.max_helices),
         ({SPLASH}, style.max_splashes),
         (STEEP_CLIMBS, style.max_steep_climbs),
+        (REVERSERS, MAX_REVERSERS),
+        (COVERED, MAX_CHANNEL * any(kind <= COVERED for kind, _ in tricks)),
+        ({HOLDING_BRAKE}, 1),
+        (BOOSTERS, MAX_BOOSTERS * is_boosted),
+        ({POWERED_LIFT}, 0),
+        ({SPIN_LOCK}, 0),
         ({PHOTO}, 0),
         ({BLOCK_BRAKES}, 0),
-        ({piece(name).id for name in brief.forbid}, 0),
+        (ANY_BLOCK_BRAKES - {BLOCK_BRAKES}, 0),
+        (forbidden, 0),
     ]
-    quotas: list[Quota] = [
-        (kind, 0, min(max(most, sum(present[p] for p in kind)), UNLIMITED))
-        for kind, most in rations
-    ]
+    quotas: list[Quota] = []
+    for rationed, ration in rations:
+        wanted = [n for pieces, n in tricks if pieces <= rationed]
+        most = max(ration, sum(present[p] for p in rationed), *wanted)
+        quotas += [(rationed, 0, min(most, UNLIMITED))]
     if required[BLOCK_BRAKES] <= Counter(standing)[BLOCK_BRAKES]:
         del required[BLOCK_BRAKES]
-    return quotas + [({p}, n, UNLIMITED) for p, n in required.items()]
+    needs = [({p}, n) for p, n in required.items()] + tricks
+    return quotas + [(kind, n, UNLIMITED) for kind, n in needs]
 
 
 def warmed(scoring: Scoring, temperature: float) -> Scoring:

@@ -6,9 +6,10 @@ from random import Random
 
 from rctai.design import Design, Door, GameObject
 from rctai.errors import TrackError
+from rctai.rides import Rules
 from rctai.search.brief import Brief
 from rctai.search.core._site import SIDE_LIMIT, Site
-from rctai.search.plans import homeward_lengths
+from rctai.search.plans import homeward_lengths, laid
 from rctai.track._land import Land, turned
 from rctai.track.footpaths import Bounds, Room
 from rctai.track.stations import longest_train
@@ -36,11 +37,11 @@ def plot_round(inner: Bounds, margin: int, size: tuple[int, int] | None, rng: Ra
 
 
 def site_round(
-    standing: Track, reserved: list[Room], brief: Brief, bounds: Bounds, ground: int
+    standing: Track, rules: Rules, reserved: list[Room], brief: Brief, bounds: Bounds, ground: int
 ) -> Site:
     headroom = brief.max_steps + brief.rules.clearance
-    lengths = homeward_lengths(brief.rules, tuple(brief.forbid))
-    return Site(standing.layout, Land(bounds, ground, reserved), headroom, lengths)
+    lengths = homeward_lengths(rules, tuple(brief.forbid))
+    return Site(laid(standing, rules), Land(bounds, ground, reserved), headroom, lengths)
 
 
 def seen_from(origin: Pose, door: Door) -> Door:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from enum import IntFlag
 from typing import Any, NamedTuple
 
-from rctai.design import Design
-from rctai.rides import RIDE_TYPES, rules_of
+from rctai.design import TD7, Design
+from rctai.rides import LAUNCH_MODES, RIDE_TYPES, Mode, rules_of
 from rctai.search.brief import Brief
 from rctai.simulation import METRES_PER_STEP, prove, simulator, with_true_stats
 from rctai.simulation._hazards import findings
 from rctai.track._land import Land
-from rctai.track.stations import has_block_sections, setup_of
+from rctai.track.stations import has_block_sections, setup_of, track_problems
 from rctai.track.track import Track
 
 LENGTH_SPREAD = 0.005  # the game measures a ride a little differently as it faces other ways
@@ -75,8 +75,17 @@ def hazards_of(design: Design) -> Hazard:
 
 
 def with_trains(design: Design, n_trains: int) -> Design:
-    mode = rules_of(RIDE_TYPES[design.ride_type]).modes.for_trains(n_trains)
+    """A ride that is launched stays so, if its type can launch that many."""
+    rules = rules_of(RIDE_TYPES[design.ride_type])
+    launch = Mode.LAUNCH_BLOCK_SECTIONS if n_trains > 1 else Mode.LAUNCH
+    is_launched = design.mode in LAUNCH_MODES and launch in rules.all_modes
+    mode = int(launch) if is_launched else rules.modes.for_trains(n_trains)
     return replace(design, mode=mode, trains=n_trains)
+
+
+def version_for(design: Design, brief: Brief) -> int:
+    """The kind of file that can hold the pieces that the brief may have added."""
+    return TD7 if brief.newer_pieces else design.version
 
 
 def _findings(design: Design, track: Track) -> dict[str, Any]:
@@ -112,4 +121,4 @@ def _broken_limits(
         broken += [f"train is {brief.train}, and it has {design.vehicle.name}"]
     if brief.trains not in (None, design.trains):
         broken += [f"trains is {brief.trains}, and it runs {design.trains}"]
-    return broken + list(map(str, track.problems(block_sections=has_block_sections(design))))
+    return broken + list(map(str, track_problems(design, track)))

@@ -1,4 +1,7 @@
-"""The kinds of coaster that can be asked for, as data. Heights are in steps, and plots in tiles."""
+"""The kinds of coaster that can be asked for, as data. Heights are in steps, and plots in tiles.
+
+They are drawn up for the default ride type. `character.fitted` scales them to any other.
+"""
 
 from typing import NamedTuple
 
@@ -26,6 +29,15 @@ class Scoring(NamedTuple):
     homing: float = 5.0  # for each tile too far from home
 
 
+class Trick(NamedTuple):
+    """Pieces that a coaster of some type would not be itself without."""
+
+    name: str
+    pieces: frozenset[int]
+    at_least: int
+    is_needed: bool = False  # without one, the game cuts the ratings
+
+
 class Style(NamedTuple):
     plots: tuple[tuple[int, int], ...]  # to choose from, where the brief's size allows
     lift_tops: tuple[int, int]  # the range of the lift's height above the ground
@@ -46,6 +58,8 @@ class Style(NamedTuple):
     max_steep_climbs: int = 6  # or camelbacks fill every ride, and a batch looks alike
     showpiece_odds: float = 0.6  # that a coaster may have loops, and likewise a splash
     figures: tuple[str, ...] = ()  # runs of pieces; with effort, most beams aim for one
+    run_out: int = 0  # tiles that the type's drive wants, straight on from the station
+    tricks: tuple[Trick, ...] = ()
     max_intensity: float = MAX_INTENSITY
     max_nausea: float = 99
 

@@ -9,15 +9,22 @@ from random import Random
 from typing import NamedTuple
 
 from rctai.design import Door
-from rctai.pieces import BEGIN_STATION, BLOCK_BRAKES, BRAKES, END_STATION, MIDDLE_STATION, Element
-from rctai.rides import PLATFORM_MARGIN, TILE_SPACING, RideType, Train
+from rctai.pieces import (
+    BEGIN_STATION,
+    BLOCK_BRAKES,
+    BRAKES,
+    END_STATION,
+    INVERTED_FLAG,
+    MIDDLE_STATION,
+    Element,
+)
+from rctai.rides import PLATFORM_MARGIN, TILE_SPACING, Rules, Train
 from rctai.search.brief import Brief
 from rctai.search.core._site import Site
-from rctai.search.plans import homeward_lengths
-from rctai.search.styles import STYLES
+from rctai.search.plans import homeward_lengths, laid
+from rctai.track._geometry import Layout
 from rctai.track._land import Land
 from rctai.track.footpaths import door_clearances
-from rctai.track.track import Track
 
 TURNING_ROOM = 2  # tiles that the tightest level turn takes, along and across
 ARRIVAL_SPEED = 6
@@ -35,6 +42,10 @@ class Survey(NamedTuple):
 
     def brake_run(self) -> list[Element]:
         return brake_run(self.n_brakes, self.has_block)
+
+    def standing(self, rules: Rules) -> Layout:
+        """The brake run and the station, for a search to build on from."""
+        return laid(level_with_station(self.brake_run() + self.station(), rules), rules)
 
     def station(self) -> list[Element]:
         return station(self.platform)
@@ -59,18 +70,24 @@ def brake_run(n_brakes: int, has_block: bool) -> list[Element]:
     return brakes + [Element(BLOCK_BRAKES)] * has_block
 
 
+def level_with_station(elements: list[Element], rules: Rules) -> list[Element]:
+    """On a flying coaster, a piece's flags say which side of the track it is on."""
+    flag = INVERTED_FLAG * rules.sides[0].is_inverted
+    return [element._replace(flags=element.flags | flag) for element in elements]
+
+
 def station(n_tiles: int) -> list[Element]:
     return list(map(Element, [BEGIN_STATION, *[MIDDLE_STATION] * (n_tiles - 2), END_STATION]))
 
 
 def platform_for(train: Train, n_cars: int) -> int:
-    spacing = sum(car.spacing for car in train.cars[:n_cars])
+    spacing = sum(car.spacing for car in train.cars_of(n_cars))
     return -(-(spacing + PLATFORM_MARGIN) // TILE_SPACING)
 
 
 def survey(brief: Brief, rng: Random, *, has_block: bool, thrift: int) -> Survey | None:
     """A random layout that fits the brief, or None. `thrift`, from 0 to 2, shortens the station."""
-    length, width = rng.choice(STYLES[brief.style].plots)
+    length, width = rng.choice(brief.fitted.plots)
     if brief.min_length:  # room for a long ride
         growth = min(max(1.0, (brief.min_length / 1200) ** 0.5), 2.0)
         length, width = round(length * growth), round(width * growth)
@@ -82,13 +99,13 @@ def survey(brief: Brief, rng: Random, *, has_block: bool, thrift: int) -> Survey
     longest = platform_for(train, brief.rules.cars_that_fit(train, 32))
     shortest = max(3 if thrift < 2 else 2, platform_for(train, train.min_cars))
     platform = max(shortest, min(longest - 2 * thrift, room - 4))
-    n_brakes = 0 if "brakes" in brief.forbid else min(4 - thrift, platform - 1, room - platform - 1)
-    n_brakes = max(n_brakes, 0)
+    n_brakes = max(min(4 - thrift, platform - 1, room - platform - 1), 0) * brief.may_use("brakes")
     slack = room - platform - n_brakes
     if slack < 0 or width < 2 * TURNING_ROOM:
         return None
 
     # Near a long edge, with the doors toward it, as people build: paths need not cross the ride.
+    slack = max(slack - brief.fitted.run_out, 0)
     x1 = TURNING_ROOM + rng.randint(min(slack, 3) // 2, max(slack - 2, slack // 2))
     outside = rng.choice((1, 1, 3, 4, 6)) if width > 11 else 1
     door_side = rng.choice((-1, 1))
@@ -97,6 +114,7 @@ def survey(brief: Brief, rng: Random, *, has_block: bool, thrift: int) -> Survey
     # A raised station lets a short lift reach higher, but its supports cost money.
     heights = (0, 0, 4, 6) if length > 19 else (4, 6, 8, 10)
     height = 0 if thrift and brief.max_cost else min(rng.choice(heights), ceiling // 6 * 2)
+    height *= brief.character.station_may_rise
     bounds = (x1 - length + 1, y0, x1, y1)
     return Survey(bounds, -height, ceiling - height, n_brakes, has_block, platform, door_side)
 
@@ -110,11 +128,11 @@ def _clip(width: int, length: int, max_width: int, max_length: int) -> tuple[int
 
 @lru_cache(maxsize=24)  # each takes a few megabytes and milliseconds
 def site_of(
-    layout: Survey, ride_type: RideType, forbid: tuple[str, ...], *, has_doors: bool = True
+    layout: Survey, rules: Rules, forbid: tuple[str, ...], *, has_doors: bool = True
 ) -> Site:
-    standing = Track(layout.brake_run() + layout.station(), ride_type)
+    standing = layout.standing(rules)
     doors = layout.doors(layout.platform - len(standing)) if has_doors else []
     land = Land(layout.bounds, layout.ground, door_clearances(doors, layout.bounds))
-    headroom = layout.ceiling - layout.ground + standing.rules.clearance
-    lengths = homeward_lengths(standing.rules, forbid)
-    return Site(standing.layout, land, headroom, lengths)
+    headroom = layout.ceiling - layout.ground + rules.clearance
+    lengths = homeward_lengths(rules, forbid)
+    return Site(standing, land, headroom, lengths)

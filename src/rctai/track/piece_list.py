@@ -4,18 +4,21 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rctai.design import Design
 from rctai.design.td6 import SUFFIXES, design_name, load
 from rctai.errors import RctaiError, TrackError
 from rctai.files import StrPath, read_file
 from rctai.pieces import Element
+from rctai.rides import DEFAULT_TYPE, RideType, ride_type_named
 from rctai.track._geometry import PIECE_LIMIT
 from rctai.track.track import Track
 
-DRAFT_VERSION = 1
+DRAFT_VERSION = 2  # which names its ride type; a draft of the default type is still version 1
 
 _DRAFT_MARK = re.compile(r"\s*#\s*rctai draft,? version (\d{1,9})", re.IGNORECASE)
+_TYPE_MARK = re.compile(r"#[ \t]*ride[ _-]?type[ \t]*[:=]([^\n,;\t\"]*)", re.I | re.M)
 _BULLET = re.compile(r"^\s*(?:[-*\u2022]|\d{1,5}[.):])\s+")
 _WRAPPING = " \u00a0\u200b\ufeff\x1a\"'\u2018\u2019\u201c\u201d[]"
 _HEADINGS = ("piece", "pieces", "name", "sep=")  # as a spreadsheet begins
@@ -45,18 +48,30 @@ def parse_pieces(text: str) -> list[Element]:
     return elements
 
 
-def draft_text(elements: Iterable[Element]) -> str:
-    return "".join(f"{line}\n" for line in [f"# rctai draft, version {DRAFT_VERSION}", *elements])
+def draft_text(elements: Iterable[Element], ride_type: RideType = DEFAULT_TYPE) -> str:
+    head = ["# rctai draft, version 1"]
+    if not ride_type.is_default:
+        head = [f"# rctai draft, version {DRAFT_VERSION}", f"# ride type: {ride_type.short_name}"]
+    return "".join(f"{line}\n" for line in [*head, *elements])
 
 
 def is_design_file(path: StrPath) -> bool:
     return os.fspath(path).lower().endswith(SUFFIXES)
 
 
-def open_design(path: StrPath) -> Design:
-    """Loads a design, or makes a bare one of a draft or a piece list."""
-    if is_design_file(path):
-        return load(path)
+def open_design(path: StrPath, ride_type: str | None = None) -> Design:
+    """Loads a design, or makes a bare one of a draft or a piece list.
+
+    `ride_type` is for a list that names none. A file of another type is refused.
+    """
+    asked = None if ride_type is None else ride_type_named(str(ride_type))
+    design = load(path) if is_design_file(path) else _open_list(path, asked or DEFAULT_TYPE)
+    if asked and asked.id != design.ride_type:
+        raise TrackError(f"{os.fspath(path)} is not a {asked.title}, and its type cannot change")
+    return design
+
+
+def _open_list(path: StrPath, ride_type: RideType) -> Design:
     try:
         data = read_file(path)
         text = data.decode(json.detect_encoding(data), "replace")
@@ -64,11 +79,13 @@ def open_design(path: StrPath) -> Design:
             raise TrackError("it is not text, and a design's name ends in .td6")
         if not (elements := parse_pieces(text)):
             raise TrackError("it lists no pieces")
+        if mark := _TYPE_MARK.search(text):
+            ride_type = ride_type_named(mark[1])
     except RctaiError as error:
         raise TrackError(f"{os.fspath(path)}: {error}") from None
-    return Design(elements=elements, name=design_name(path))
+    return replace(Design.blank(ride_type), elements=elements, name=design_name(path))
 
 
-def open_track(path: StrPath) -> Track:
+def open_track(path: StrPath, ride_type: str | None = None) -> Track:
     """The track of a design, a draft or a piece list. Its pieces need not join or close."""
-    return Track.from_design(open_design(path))
+    return Track.from_design(open_design(path, ride_type))

@@ -37,7 +37,7 @@ SETUP = Setup(RULES.train("MFT"), 12, 5)
 def plan_of(network=None, lift_top=22, figure=(), site=None, **scoring):
     brief, style = rctai.Brief(), STYLES["classic"]
     return Plan(
-        site or site_of(LAYOUT, WOODEN, ()),
+        site or site_of(LAYOUT, RULES, ()),
         estimator(RULES, *SETUP),
         network or Model.default().network,
         limits_of(brief, lift_top)._replace(max_pieces=110, max_halvings=5),

@@ -37,7 +37,7 @@ def test_lists_as_people_save_them(tmp_path, data):
         (b"flat\n\nflta", "line 3: .*did you mean flat"),
         (b"1,flat\n2,flat", "line 1: .*by name or every one by number"),
         (b"\n# nothing\n", "no pieces"),
-        (b"# rctai draft, version 2\nflat", "version 2"),
+        (b"# rctai draft, version 3\nflat", "version 3"),
         (b"flat\n" * 5000, "at most"),
         (small_ride().to_bytes(), "not text"),
     ],

@@ -36,7 +36,7 @@ from rctai.track._geometry cimport (
 from rctai.simulation._hazards cimport Findings, examine
 from rctai.search.core._joins cimport MAX_RUN, Join, Joins
 from rctai.model._lstm cimport NO_TOKEN, Context, Network, advance_context
-from rctai.search.core._plan cimport MAX_QUOTAS, TRIM_BRAKES, Draft, Plan
+from rctai.search.core._plan cimport Draft, Plan
 from rctai.simulation._ratings cimport Ratings
 from rctai.simulation._ride cimport COMPLETED, Simulator, Trial
 from rctai.search.core._site cimport has_room
@@ -126,7 +126,10 @@ cdef class Annealer:
         self.stand_in = <void**>arena.take((self.n_stand_ins + 1) * sizeof(void*))
         for i in range(self.n_stand_ins):
             self.stand_in[i] = <void*><Simulator?>stand_ins[i]
-        self.layout, self.arena, self.rng = Layout(joins.catalogue), arena, seed
+        # On bare land the game lifts a design just clear of the ground, whatever the plot's was.
+        land = None if plan.site.plot.land.is_bare else plan.site.land
+        self.layout = Layout(joins.catalogue, land)
+        self.arena, self.rng = arena, seed
         self.schedule, self.capacity = schedule._asdict(), room
         self.steps = <Step*>arena.take(room * sizeof(Step))
         self.trial = <Step*>arena.take(room * sizeof(Step))
@@ -183,14 +186,7 @@ cdef class Annealer:
                 or self.schedule.keep_loops and step.origin != NEW and traits & INVERSION != 0
                 or self.schedule.lenient and step.flags & CHAIN_FLAG != 0
                 or self.schedule.lenient and step.origin != NEW
-                and step.piece in (BRAKES, PHOTO) and not self.is_forbidden(step.piece))
-
-    cdef bint is_forbidden(self, int piece) noexcept nogil:
-        cdef int i
-        for i in range(MAX_QUOTAS):
-            if self.plan.quotas_of[piece] >> i & 1 and self.plan.at_most[i] == 0:
-                return True
-        return False
+                and step.piece in (BRAKES, PHOTO) and not self.plan.barred[step.piece])
 
     cdef bint propose(self, Edit* edit) noexcept nogil:
         """A few random pieces, perhaps some old ones carried along, and a join back to the rest."""
@@ -264,11 +260,11 @@ cdef class Annealer:
         i = self.network.first_token[piece]
         piece = self.network.token_piece[
             i + random_below(&self.rng, self.network.end_token[piece] - i)]
-        return Step(piece, TRIM_BRAKES * (piece == BRAKES), NEW)
+        return Step(piece, self.plan.flags_for(piece, False), NEW)
 
     cdef inline bint add(self, Edit* edit, Pose* pose, Step step) noexcept nogil:
         cdef const PieceShape* shape = &self.plan.shapes[step.piece]
-        if (shape.traits & STATION or step.piece == BLOCK_BRAKES
+        if (shape.traits & STATION or step.piece == BLOCK_BRAKES or self.plan.barred[step.piece]
                 or not has_room(&self.plan.site.plot, shape, pose[0])):
             return False
         edit.steps[edit.n_steps] = step
@@ -438,7 +434,7 @@ cdef class Annealer:
     cdef bint prove(self, int n, Ratings estimate, float extra) noexcept nogil:
         """Runs the trial track in the full simulation, and keeps it if it is the best."""
         cdef int i, station = self.plan.station, slot = self.n_bests % N_BESTS
-        self.layout.reset(Pose(0, 0, 0, 0, 0, 0))
+        self.layout.reset(self.plan.site.standing.poses[station])
         for i in range(station, self.plan.site.standing.n_pieces):
             self.layout.append(self.plan.site.standing.pieces[i], self.plan.site.standing.flags[i])
         for i in range(n):

@@ -13,8 +13,6 @@ from rng cimport random_below, scramble
 
 from rctai.search.core._arena cimport Arena
 from rctai.track._geometry cimport (
-    BRAKES,
-    CHAIN_FLAG,
     MAX_BLOCKS,
     STATION,
     Cell,
@@ -24,7 +22,7 @@ from rctai.track._geometry cimport (
     same_pose,
 )
 from rctai.model._lstm cimport Context, Network, advance_context
-from rctai.search.core._plan cimport TRIM_BRAKES, Draft, Plan
+from rctai.search.core._plan cimport Draft, Plan
 from rctai.simulation._ratings cimport Ratings
 
 cdef enum:
@@ -164,8 +162,7 @@ cdef class Beam:
                                self.network.end_token[draft.piece]):
                 surprise = -self.logits[row * self.network.logit_size + token]
                 piece = self.network.token_piece[token]
-                flags = CHAIN_FLAG * self.network.token_chain[token]
-                flags |= TRIM_BRAKES * (piece == BRAKES)
+                flags = self.plan.flags_for(piece, self.network.token_chain[token])
                 if (-surprise < floor and piece != self.plan.figure[draft.n_figured]
                         or self.plan.shapes[piece].traits & STATION
                         or not self.plan.leads_home(draft, piece, flags)

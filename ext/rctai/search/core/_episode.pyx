@@ -99,7 +99,7 @@ cdef class Episode:
         start_context(&self.context)
         for i in range(self.site.standing.n_pieces):
             self.lay(self.site.standing.pieces[i], 0)
-        self.estimator.depart(&self.coast)
+        self.estimator.depart(&self.coast, False)
         self.state = BUILDING
         self.distance = distance_home(&self.site.plot, self.layout.poses[self.layout.n_pieces])
         self.find_moves()

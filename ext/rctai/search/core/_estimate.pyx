@@ -1,24 +1,34 @@
 """The coarse ride that steers the searches."""
 
 cimport cython
-from libc.math cimport sqrtf
+from libc.math cimport INFINITY, sqrtf
 from libc.string cimport memset
 
 from rctai.track._geometry cimport (
-    BLOCK_BRAKES,
-    BRAKES,
+    BLOCK_BRAKE,
+    BOOSTER,
+    BRAKE,
+    CABLE_TOP,
     CHAIN_FLAG,
+    HOLDING_BRAKE,
     OFFERED,
+    POWERED_LIFT,
+    SPLASH,
     STATION,
-    WATER_SPLASH,
+    TRANSFER,
+    WATER_CHANNEL,
 )
 from rctai.simulation._ratings cimport enter_piece, rating_rules, start_measures
 from rctai.simulation._course cimport HOP
 from rctai.simulation._ride cimport (
     AIR_DRAG_SHIFT,
     BLOCK_BRAKE_SHIFT,
+    CABLE_PUSH,
+    CABLE_SPEED,
     CHAIN_NOTCH,
     CHAIN_PUSH,
+    DERAILING_G,
+    DERAILING_G_UPHILL,
     PLATFORM_PUSH,
     PULL_OVER,
     PULL_TIMES,
@@ -27,6 +37,8 @@ from rctai.simulation._ride cimport (
     STRIDE,
     WALKING_PACE,
 )
+
+from functools import cache
 
 from rctai.motion import profile
 
@@ -43,6 +55,11 @@ cdef double CHAIN_GAIN = <double>PULL * CHAIN_PUSH / 2  # squared speed per half
 cdef double PLATFORM_GAIN = <double>PULL * PLATFORM_PUSH / 2
 cdef int CHAIN_OVERSHOOT = 3000  # a chain pushes in jolts, so a train runs a little over its speed
 cdef float BRAKING = 436  # squared speed per tile, with every car on brakes
+cdef float HOPS_PER_TICK = 32 / TICKS_PER_TILE  # at speed 1; a car's pull is shared among them
+cdef float PULL_PER_NOTCH = PULL * 65536 * PULL_TIMES / PULL_OVER  # of a booster's strength
+cdef float LAUNCH_OVERSHOOT = 1.05, TRANSFER_SPEED = 3, USUAL_SPEED = 12
+# Riders make a train faster, and the game derails it on a force that it has not smoothed.
+cdef float DERAILING_MARGIN = 18
 cdef float CRAWL = 0.05  # the estimate carries on at this speed past a stall
 
 
@@ -51,19 +68,55 @@ cdef inline float raised(float speed_squared, float limit, float gain) noexcept 
     return max(speed_squared, min(limit * limit, gain))
 
 
+cdef inline float driven(Estimator self, const Coast* coast, float squared, float before,
+                         float tiles) noexcept nogil:
+    """The squared speed after a sample, with the work of any drive that is not a chain."""
+    cdef float gain
+    if coast.on_cable:
+        squared = raised(squared, CABLE_SPEED / 65536.0,
+                         before * before + tiles * PULL * CABLE_PUSH)
+    if coast.n_samples <= <uint32_t>self.span:
+        squared = raised(squared, self.launch_speed, before * before + tiles * self.launch_gain)
+    if coast.on_boosters:
+        gain = coast.boost * count_bits(coast.on_boosters) / self.span
+        squared = raised(squared, coast.booster_speed,
+                         squared + tiles * gain / max(1, HOPS_PER_TICK * (before + 1)))
+    if before < self.motor_speed:
+        squared = raised(squared, self.motor_speed,
+                         squared + tiles * self.motor_gain * (self.motor_speed - before))
+    return squared
+
+
 @cython.final
 cdef class Estimator:
-    def __cinit__(self, Catalogue catalogue not None, rules, train, int n_cars, int lift_speed):
+    def __cinit__(self, Catalogue catalogue not None, rules, train, int n_cars, int lift_speed,
+                  int launch_speed):
         cdef int piece, n_samples = 0
         mass, spacing, _ = map(sum, zip(*train.cars_of(n_cars)))
         self.catalogue, self.rating, self.n_cars = catalogue, rating_rules(rules, train), n_cars
-        self.span = min(max(round(2 * spacing / TILE), 1), MAX_SPAN - 1)
+        # The even load that is spread as widely as the cars are: a lone car is a point.
+        self.span = min(max(round(2 * spacing / TILE * (1 - 1.0 / n_cars**2) ** 0.5), 1),
+                        MAX_SPAN - 1)
         self.drag = 2 * TICKS_PER_TILE / (mass << AIR_DRAG_SHIFT)
         self.lift_speed = (lift_speed * CHAIN_NOTCH + CHAIN_OVERSHOOT) / 65536.0
+        self.friction = (FRICTION + self.drag * USUAL_SPEED) * USUAL_SPEED / 17.8
+        self.launch_speed = launch_speed * LAUNCH_OVERSHOOT
+        self.launch_gain = PULL * (launch_speed << rules.launch_shift)
+        self.booster_gain = PULL_PER_NOTCH * rules.booster.push
+        self.booster_notch = rules.booster.speed_factor
+        self.powered_lift_gain = PULL_PER_NOTCH * rules.powered_lift
+        if train.motor:
+            top, strength = train.motor
+            self.motor_speed = top / 4.0
+            self.motor_gain = PULL * 65536 * 8 * strength / (top * mass)
+        self.derailing_g = [-INFINITY, -INFINITY]
+        if train.derails:
+            self.derailing_g = [DERAILING_G + DERAILING_MARGIN,
+                                DERAILING_G_UPHILL + DERAILING_MARGIN]
         for piece in range(N_PIECES):
             self.first_sample[piece] = n_samples
             if catalogue.shapes[piece].traits & OFFERED:
-                for sample in half_tiles(profile(piece)):
+                for sample in half_tiles(piece):
                     if n_samples == MAX_SAMPLES:
                         raise OverflowError("the ride type has too many pieces")
                     self.samples[n_samples] = sample
@@ -74,11 +127,11 @@ cdef class Estimator:
         """Each piece's length in tiles, 0 for those that the ride type lacks."""
         return [(self.first_sample[i + 1] - self.first_sample[i]) / 2.0 for i in range(N_PIECES)]
 
-    cdef void depart(self, Coast* coast) noexcept nogil:
+    cdef void depart(self, Coast* coast, bint by_cable) noexcept nogil:
         memset(coast, 0, sizeof(Coast))
         start_measures(&coast.measures)
         coast.speed_squared = STATION_SPEED * STATION_SPEED
-        coast.on_station = 0xFFFF
+        coast.on_station, coast.on_cable = 0xFFFF, by_cable
         coast.max_g = coast.min_g = 100
         coast.ticks = 40
 
@@ -86,31 +139,40 @@ cdef class Estimator:
         cdef uint32_t traits = self.catalogue.shapes[piece].traits
         cdef unsigned int under_train = (1 << self.span) - 1
         cdef float share = <float>1 / self.span
-        cdef float squared = coast.speed_squared, speed = sqrtf(squared), slowest = 99
-        cdef float before, mean, ticks, high, low
+        cdef float squared = coast.speed_squared, speed = sqrtf(squared), slowest = 999
+        cdef float before, mean, ticks, high, low, gain
+        cdef int mechanism = self.catalogue.shapes[piece].mechanism
+        cdef bint is_boosted = mechanism in (BOOSTER, POWERED_LIFT)
         cdef const Sample* sample
         cdef Measures* measures = &coast.measures
         cdef int i
 
         enter_piece(measures, traits, piece, z, <int>(speed * 65536))
-        if piece == BRAKES:
+        if mechanism == BRAKE:
             coast.brake_speed = 2 * (flags & 15)
+        elif mechanism == BOOSTER:
+            coast.booster_speed, coast.boost = (flags & 15) * self.booster_notch, self.booster_gain
+        elif mechanism == POWERED_LIFT:
+            coast.booster_speed, coast.boost = 999, self.powered_lift_gain
         for i in range(self.first_sample[piece], self.first_sample[piece + 1]):
             sample = &self.samples[i]
             before = speed
 
             # 1. Gravity and friction.
-            coast.paying += share * (
-                sample.gain - coast.gains[(coast.n_samples - self.span) % MAX_SPAN])
-            coast.gains[coast.n_samples % MAX_SPAN] = sample.gain
+            gain = 0 if is_boosted else sample.gain
+            coast.paying += share * (gain - coast.gains[(coast.n_samples - self.span) % MAX_SPAN])
+            coast.gains[coast.n_samples % MAX_SPAN] = gain
             coast.n_samples += 1
-            coast.owed += sample.gain - coast.paying
+            coast.owed += gain - coast.paying
             squared += coast.paying - sample.tiles * (FRICTION * speed + self.drag * squared)
 
             # 2. Whatever grips the train.
             coast.on_chain = (coast.on_chain << 1 | (flags & CHAIN_FLAG != 0)) & under_train
-            coast.on_brakes = (coast.on_brakes << 1 | (piece == BRAKES)) & under_train
+            coast.on_brakes = (coast.on_brakes << 1 | (mechanism == BRAKE)) & under_train
             coast.on_station = (coast.on_station << 1 | (traits & STATION != 0)) & under_train
+            coast.on_boosters = (coast.on_boosters << 1 | is_boosted) & under_train
+            if coast.on_boosters or coast.on_cable or self.launch_speed or self.motor_speed:
+                squared = driven(self, coast, squared, before, sample.tiles)
             if coast.on_chain:
                 squared = raised(squared, self.lift_speed, before * before + CHAIN_GAIN)
             if coast.on_station:
@@ -120,13 +182,26 @@ cdef class Estimator:
                     min(squared, coast.brake_speed * coast.brake_speed),
                     squared - BRAKING * sample.tiles * share * count_bits(coast.on_brakes))
             speed = sqrtf(max(squared, CRAWL * CRAWL))
-            if piece == BLOCK_BRAKES or traits & STATION:
+            if mechanism == BLOCK_BRAKE or traits & STATION:
                 speed = max(STATION_SPEED,
                             speed - sample.tiles * TICKS_PER_TILE / (1 << BLOCK_BRAKE_SHIFT))
-            elif piece == WATER_SPLASH and 3 <= i - self.first_sample[piece] < 8:
+            elif mechanism == SPLASH and 3 <= i - self.first_sample[piece] < 8:
                 speed = max(CRAWL, speed - sample.tiles * TICKS_PER_TILE / (1 << SPLASH_SHIFT))
+            elif mechanism == WATER_CHANNEL and speed > STATION_SPEED:
+                speed = max(STATION_SPEED,
+                            speed - sample.tiles * TICKS_PER_TILE / (1 << SPLASH_SHIFT))
+            elif mechanism == TRANSFER or mechanism == HOLDING_BRAKE:
+                speed = TRANSFER_SPEED
             squared = speed * speed
-            slowest = min(slowest, speed)
+            if mechanism == BLOCK_BRAKE and coast.may_be_held:
+                coast.doubt = squared - STATION_SPEED * STATION_SPEED
+            elif coast.n_samples <= <uint32_t>self.span and self.launch_speed:
+                coast.doubt = squared * (1 - 1 / (LAUNCH_OVERSHOOT * LAUNCH_OVERSHOOT))
+            elif coast.on_chain or coast.on_station:
+                coast.doubt = 0
+            else:  # a slower train loses less
+                coast.doubt *= 1 - sample.tiles * (self.drag + FRICTION / (2 * speed + 1))
+            slowest = min(slowest, squared - coast.doubt)
 
             # 3. What the riders feel.
             mean = <float>0.5 * (before + speed)
@@ -139,9 +214,12 @@ cdef class Estimator:
             coast.max_g, coast.min_g = max(coast.max_g, high), min(coast.min_g, low)
             coast.lateral_g = max(coast.lateral_g, sample.lateral_slope * mean)
             if low <= 0:
+                if low <= self.derailing_g[sample.gain < 0]:
+                    slowest = 0
                 coast.air_ticks += ticks if high <= 0 else ticks * low / (low - high)
 
         coast.speed_squared = squared
+        coast.on_cable &= mechanism != CABLE_TOP
         measures.top_speed = <int>(coast.top_speed * 65536)
         measures.average_speed = <int>(coast.tiles * TICKS_PER_TILE / coast.ticks * 65536)
         measures.seconds = <int>coast.ticks >> 5
@@ -149,11 +227,13 @@ cdef class Estimator:
         measures.air_ticks = <int>coast.air_ticks
         measures.max_vertical_g, measures.min_vertical_g = <int>coast.max_g, <int>coast.min_g
         measures.max_lateral_g = <int>coast.lateral_g
-        return slowest
+        return sqrtf(max(slowest, 0))
 
 
-def half_tiles(stretches):
-    """Cuts a motion profile into equal samples of about half a tile."""
+@cache
+def half_tiles(piece):
+    """Cuts a piece's motion profile into equal samples of about half a tile."""
+    stretches = profile(piece)
     total = sum([stretch.distance for stretch in stretches])
     n_samples = max(1, round(2 * total / TILE))
     size = total / n_samples

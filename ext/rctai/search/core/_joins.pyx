@@ -29,7 +29,8 @@ cdef inline uint32_t key_of(Pose start, Pose end) noexcept nogil:
     for _ in range(start.direction):
         x, y = -y, x
     return ((x + REACH) | (y + REACH) << 6 | (z + REACH) << 12
-            | ((end.direction - start.direction) & 3) << 18 | start.joint << 20 | end.joint << 25)
+            | ((end.direction - start.direction) & 3) << 18 | start.joint << 20
+            | <uint32_t>end.joint << 26)
 
 
 cdef inline uint32_t bucket_of(uint32_t key) noexcept nogil:

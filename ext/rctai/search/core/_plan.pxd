@@ -2,7 +2,7 @@
 # The beam search and the annealer both grow Drafts through a Plan, so they obey the same brief.
 
 cimport cython
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t, uint32_t
 
 from rctai.search.core._estimate cimport Coast, Estimator
 from rctai.track._geometry cimport N_PIECES, Cell, Grid, PieceShape, Pose, Proximity
@@ -11,11 +11,14 @@ from rctai.simulation._ratings cimport Ratings
 from rctai.search.core._site cimport Site
 
 cdef enum:
-    MAX_QUOTAS = 16
-    MAX_JOINTS = 32
+    MAX_QUOTAS = 32
+    MAX_JOINTS = 64
     MAX_FIGURE = 8  # pieces
     NO_PIECE = -1
     TRIM_BRAKES = 6  # the flags of brakes along the course: half the speed that they allow
+
+cdef enum:  # value for value, rctai.search.character.Drive
+    BY_CHAIN, BY_CABLE, BY_BOOSTERS, BY_LAUNCH, BY_MOTOR
 
 
 cdef struct Draft:  # a track as far as its open end; the pieces themselves are the search's to keep
@@ -26,6 +29,8 @@ cdef struct Draft:  # a track as far as its open end; the pieces themselves are 
     int16_t n_added, since_lift, since_block
     uint16_t piece  # the last one
     uint8_t chain, n_lifts, n_helices_running, has_photo
+    uint8_t lifting  # the last piece is part of a lift, of whatever kind
+    uint8_t climbing  # and that lift must go on
     uint8_t topped  # the lift has reached its planned height
     uint8_t n_figured  # pieces of the plan's figure built so far
     uint8_t counts[MAX_QUOTAS]
@@ -36,7 +41,7 @@ cdef struct Limits:  # field for field, rctai.search.plans.Limits
     float min_tiles, max_tiles, max_cost
     int max_intensity, max_nausea
     int n_halvings, max_halvings
-    int max_lifts, lift_top, max_before_lift
+    int drive, max_lifts, lift_top, max_before_lift, boost
     int max_helices_running
     float min_speed, max_lateral_g
     bint tidy
@@ -56,18 +61,20 @@ cdef class Plan:  # read-only once made
     cdef const PieceShape* shapes
     cdef Limits limits
     cdef Scoring scoring
-    cdef uint16_t quotas_of[N_PIECES]  # a bit for each quota that the piece counts toward
+    cdef uint32_t quotas_of[N_PIECES]  # a bit for each quota that the piece counts toward
     cdef uint8_t at_least[MAX_QUOTAS]
     cdef uint8_t at_most[MAX_QUOTAS]
     cdef uint8_t detour[MAX_QUOTAS][MAX_JOINTS]  # pieces from a joint to one that a quota wants
-    cdef uint16_t wanted  # the quotas with a minimum
-    cdef bint needs_blocks
+    cdef uint32_t wanted  # the quotas with a minimum
+    cdef uint8_t barred[N_PIECES]  # by a quota of none
+    cdef bint needs_blocks, lifts_steeply
     cdef int figure[MAX_FIGURE + 1]  # ends with NO_PIECE
     cdef int station  # the standing piece that the ride starts with
     cdef Draft start
 
     cdef void prime(self, Context* context, float* state, float* spare,
                     float* logits) noexcept nogil
+    cdef int flags_for(self, int piece, bint chain) noexcept nogil
     cdef bint leads_home(self, const Draft* draft, int piece, int flags) noexcept nogil
     cdef bint allows(self, const Draft* draft, int piece, int flags) noexcept nogil
     cdef bint extend(self, Draft* draft, const Grid* grid, const Cell* cells, int piece,

@@ -34,8 +34,11 @@ cdef inline int distance_home(const Plot* plot, Pose pose) noexcept nogil:
         return NO_WAY
     if not 0 <= height < N_LEVELS:  # look up the nearest level that has the same parity
         height = (0 if height < 0 else N_LEVELS - 2) + (height & 1)
-    return plot.distances[height * plot.n_spots + (tile * 4 + pose.direction) * plot.n_joints
-                          + pose.joint]
+    cdef const uint8_t* spot = plot.distances + (tile * 4 + pose.direction) * plot.n_joints
+    # A way from near the table's top may climb out of it, so a lower level stands in.
+    while height > MAX_DEPTH and spot[height * plot.n_spots + pose.joint] == NO_WAY:
+        height -= 2
+    return spot[height * plot.n_spots + pose.joint]
 
 
 @cython.final

@@ -6,6 +6,12 @@ from rctai.track._geometry import Catalogue
 @final
 class Estimator:
     def __new__(
-        cls, catalogue: Catalogue, rules: Rules, train: Train, n_cars: int, lift_speed: int
+        cls,
+        catalogue: Catalogue,
+        rules: Rules,
+        train: Train,
+        n_cars: int,
+        lift_speed: int,
+        launch_speed: int,
     ) -> Estimator: ...
     def lengths(self) -> list[float]: ...

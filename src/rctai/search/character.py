@@ -1,0 +1,171 @@
+"""What sets a coaster type apart, worked out from its rules: its drive, its size and its tricks."""
+
+import math
+from collections.abc import Collection
+from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+
+from rctai.pieces import BOOSTER, CABLE_LIFT, LOOPS, PIECES, REVERSERS, piece
+from rctai.rides import DEFAULT_TYPE, LAUNCH_MODES, RideType, Rules, rules_of
+from rctai.search.styles import Style, Trick
+
+
+def _ids(names: str) -> frozenset[int]:
+    return frozenset(piece(name).id for name in names.split())
+
+
+HOLDING_BRAKE = piece("brake_for_drop").id
+VERTICAL_LOOPS = _ids("left_vertical_loop right_vertical_loop")
+HAIRPINS = _ids("left_quarter_turn1_tile right_quarter_turn1_tile")
+CORKSCREWS = _ids("left_corkscrew_up right_corkscrew_up")
+HALF_LOOPS = _ids("half_loop_up")
+TIGHT_LIFTS = _ids("up60 left_curved_lift_hill")
+TWISTS = frozenset(
+    p.id for p in PIECES if p.turn and p.start.pitch.endswith("90") and p.end == p.start
+)
+DIVES = _ids("down60_to_down90")
+TOP_HATS = _ids("air_thrust_top_cap")
+COVERED = frozenset(p.id for p in PIECES if p.plain != p.id)
+PAID_INVERSIONS = 6  # more add only intensity
+SQUARED_SPEED_PER_STEP = 17.8
+CABLE_TILES, STEEP_CLIMB = 13, 8  # a cable lift's foot and top, and the steps in each tile between
+BOOSTED_TILES, SHUTTLE_TILES = 14, 44
+
+# Styles are drawn up for the default type. Another's heights follow its height limit to this power:
+# a tall type uses its room, and a low one must use nearly all that it has.
+TALLER, LOWER = 0.85, 0.4
+TIGHT_TURNS = 0.62  # a plot's sides, for a type that turns in one tile
+LOW = 0.75  # a type whose lift is this much lower gets a second one
+# A usual ride's measures, in the order of the modifiers that weigh them: top and average speed,
+# and the scores for G forces, turns and drops.
+WEIGHED = "bonus_max_speed", "bonus_average_speed", "bonus_gforces", "bonus_turns", "bonus_drops"
+USUAL_FOR = {"intensity": (19, 8, 540, 60, 120), "nausea": (19, 8, 160, 110, 75)}
+
+
+class Drive(IntEnum):
+    """How a train gets its speed."""
+
+    CHAIN = 0
+    CABLE = 1
+    BOOSTERS = 2
+    LAUNCH = 3
+    MOTOR = 4
+
+
+class Character(NamedTuple):
+    drive: Drive
+    tricks: tuple[Trick, ...]
+    climbs_tightly: bool  # on a steep or a curved chain
+    lift_holds: bool  # a train at its top, as block brakes do
+    station_may_rise: bool  # since a train can coast up to it
+    makes_circuits: bool
+    inverts: bool  # as a rule, and not just as a showpiece
+    stature: float  # its heights, against the default type's
+    spread: float  # and its plots' sides
+
+
+@cache
+def character_of(ride_type: RideType) -> Character:
+    rules = rules_of(ride_type)
+    drive = _drive(rules)
+    pieces = rules.pieces
+    inversions = pieces & LOOPS
+    inverts = bool(inversions and (rules.inversions_waive or inversions - VERTICAL_LOOPS))
+    ratio = rules.max_height / rules_of(DEFAULT_TYPE).max_height
+    stature = min(ratio, 2.2) ** (TALLER if ratio > 1 else LOWER)
+    spread = stature**0.5 * (TIGHT_TURNS if pieces & HAIRPINS else 1)
+    return Character(
+        drive,
+        _tricks(rules, inverts=inverts),
+        climbs_tightly=bool(rules.chained & TIGHT_LIFTS),
+        lift_holds=piece("up25_to_flat").id in rules.chained,
+        station_may_rise=piece("up25").id in pieces - rules.always_chained,
+        makes_circuits=any(PIECES[number].turn for number in pieces),
+        inverts=inverts,
+        stature=stature,
+        spread=spread,
+    )
+
+
+def _drive(rules: Rules) -> Drive:
+    if CABLE_LIFT in rules.pieces:
+        return Drive.CABLE
+    if rules.chained:
+        return Drive.CHAIN
+    if BOOSTER in rules.menu:
+        return Drive.BOOSTERS
+    return Drive.MOTOR if rules.trains[0].motor else Drive.LAUNCH
+
+
+def _tricks(rules: Rules, *, inverts: bool) -> tuple[Trick, ...]:
+    inversions = rules.pieces & LOOPS
+    turns = {number for number in rules.pieces if PIECES[number].turn}
+    has_little_else = inversions <= CORKSCREWS | VERTICAL_LOOPS | HALF_LOOPS
+    tricks = [
+        Trick("inversions", inversions, 2 * inverts, bool(rules.needed("inversions"))),
+        Trick("corkscrews", CORKSCREWS, int(has_little_else and not rules.needed("inversions"))),
+        Trick("hairpins", HAIRPINS, 4),
+        Trick("reversers", REVERSERS, 2, is_needed=True),
+        Trick("a water channel", COVERED, 2, is_needed=True),
+        Trick("a vertical drop", DIVES, int(HOLDING_BRAKE in rules.pieces)),
+        Trick("vertical twists", TWISTS, 4 * (turns <= TWISTS), is_needed=True),
+        Trick("a top hat", TOP_HATS, 1, is_needed=True),
+    ]
+    offered = (trick._replace(pieces=trick.pieces & rules.pieces) for trick in tricks)
+    return tuple(trick for trick in offered if trick.pieces and trick.at_least)
+
+
+def fitted(style: Style, ride_type: RideType, rules: Rules) -> Style:
+    """The style, scaled to a type that may use the pieces of these `rules`."""
+    character = character_of(ride_type)
+    spread, (low, high) = character.spread, style.lift_tops
+    tricks = [t for t in character.tricks if style.max_loops or not t.pieces & LOOPS]
+    tricks += [t._replace(at_least=1) for t in character.tricks if t.is_needed and t not in tricks]
+    if newer := rules.pieces - rules_of(ride_type).pieces:
+        tricks += [Trick("newer pieces", newer, 2)]
+    return style._replace(
+        plots=tuple((round(a * spread), round(b * spread)) for a, b in style.plots),
+        lift_tops=(round(low * character.stature), round(high * character.stature)),
+        max_lifts=max(style.max_lifts, 1 + (character.stature < LOW)),
+        max_loops=max(style.max_loops, PAID_INVERSIONS * character.inverts * bool(style.max_loops)),
+        figures=tuple(figure for figure in style.figures if _ids(figure) <= rules.pieces),
+        tricks=tuple(tricks),
+        run_out=_run_out(character, high * character.stature),
+    )
+
+
+def _run_out(character: Character, height: float) -> int:
+    if not character.makes_circuits:
+        return SHUTTLE_TILES
+    if character.drive is Drive.CABLE:
+        return CABLE_TILES + int(height) // STEEP_CLIMB
+    return BOOSTED_TILES * (character.drive is Drive.BOOSTERS)
+
+
+def drive_of(ride_type: RideType, mode: int, pieces: Collection[int]) -> Drive:
+    """How a ride that somebody has begun gets its speed."""
+    usual = character_of(ride_type).drive
+    if CABLE_LIFT in pieces:
+        return Drive.CABLE
+    if mode in LAUNCH_MODES and usual is not Drive.BOOSTERS:
+        return Drive.LAUNCH
+    return Drive.CHAIN if usual is Drive.CABLE else usual
+
+
+def speed_after(steps: float) -> int:
+    """A train's speed at the foot of such a drop, in units of 2.25 mph."""
+    return round(math.sqrt(SQUARED_SPEED_PER_STEP * max(steps, 0)))
+
+
+def as_default_type(rules: Rules, rating: str, cap: float) -> float:
+    """The cap on intensity or nausea that would hold the default type's track to the same pace."""
+
+    def parts(rules: Rules) -> tuple[float, float]:
+        column = 1 + (rating == "nausea")
+        weights = [rules.rating_modifiers.get(name, [0] * 4)[1 + column] for name in WEIGHED]
+        earned = sum(w * value for w, value in zip(weights, USUAL_FOR[rating], strict=True))
+        return rules.rating_base[column] / 100, max(earned, 1)
+
+    (base, earned), (usual_base, usual) = parts(rules), parts(rules_of(DEFAULT_TYPE))
+    return usual_base + (cap - base) * usual / earned
