@@ -12,11 +12,14 @@ from pokeai.emerald.state.bag import read_bag
 from pokeai.emerald.state.field import Field
 from pokeai.emerald.state.pokemon import PARTY_SIZE, Pokemon, read_slots
 
+SAFARI_BALL = 5
+
 
 class Kind(enum.IntFlag):
     DOUBLE = 1
     TRAINER = 8
     FIRST = 0x10  # rescuing Birch: no running away
+    SAFARI = 0x80  # nothing but a Safari Ball, or running
     TUTORIAL = 0x200
     TWO_TRAINERS = 0x8000
     PARTNER = 0x400000
@@ -140,6 +143,9 @@ def read_situation(emulator: Emulator, tables: Tables, on_party_screen: bool = F
         if battler and (member := teams[position % 2][battler.slot]):
             teams[position % 2][battler.slot] = replace(member, hp=battler.pokemon.hp)
     kind, field = Kind(emulator.u32(at.BATTLE_KIND)), Field(emulator)
+    bag = read_bag(emulator)
+    if Kind.SAFARI in kind:
+        bag[SAFARI_BALL] = emulator.u8(at.SAFARI_BALLS)
     return Situation(
         kind=kind,
         trainer=emulator.u16(at.BATTLE_OPPONENT) if Kind.TRAINER in kind else 0,
@@ -147,7 +153,7 @@ def read_situation(emulator: Emulator, tables: Tables, on_party_screen: bool = F
         battlers=battlers,
         party=tuple(teams[0]),
         foes=tuple(teams[1]),
-        bag=read_bag(emulator),
+        bag=bag,
         badges=field.badge_flags,
         weather=emulator.u16(at.BATTLE_WEATHER),
         weather_turns=emulator.u8(at.BATTLE_WEATHER_TURNS),

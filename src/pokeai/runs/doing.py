@@ -8,6 +8,7 @@ from typing import Any
 
 from pokeai.console.emulator import Emulator
 from pokeai.emerald.cartridge.rom import read_rom
+from pokeai.emerald.input.controls import Stalled
 from pokeai.emerald.input.fighting import Policy
 from pokeai.emerald.input.saving import check_battery
 from pokeai.emerald.jobs.job import Refused
@@ -133,4 +134,8 @@ def _work(
         recorder.on_event("free", "")
     else:
         run.status = "finished"
-    playing.save_if_free(emulator)  # what has been done is kept, even if the rest cannot be
+    if player.game.is_free:  # what has been done is kept, even if the rest cannot be
+        try:
+            player.save()
+        except (Refused, Stalled, Stuck) as error:
+            raise Stuck(f"could not save, so only final.state has the result: {error}") from error

@@ -171,10 +171,6 @@ def _reach_milestone(
     player.play(until=run.until)
     recorder.on_event("milestone", run.until)
     run.status, run.reached = "finished", run.until
-    save_if_free(emulator)
-
-
-def save_if_free(emulator: Emulator) -> None:
     if Field(emulator).is_free:
         with contextlib.suppress(Stalled):  # in the Safari Zone, say
             save_game(emulator)

@@ -140,7 +140,7 @@ class Run:
 
     def __str__(self) -> str:
         spent = f"{self.game_time} of game time and {self.cpu_seconds:.0f} CPU seconds"
-        if self.jobs:  # each has a line of its own
+        if self.jobs and self.reason in (None, *(job.text for job in self.jobs)):
             return f"{self.folder}: {self.status} after {spent}"
         if self.status == "finished":
             return f"{self.folder}: reached {self.reached} in {spent}"

@@ -21,6 +21,7 @@ from pokeai.emerald.situation import (
 Policy = Callable[[Situation], Choice]
 
 _FIGHT, _BAG, _POKEMON, _RUN = range(4)
+_THROW = 0  # in the Safari Zone
 _ASK_TO_LEARN, _ASK_TO_STOP_LEARNING = 0x5A, 0x5B  # commands of the battle's script
 _LEARNER = 0x10  # in the game's BattleStruct: the slot that is gaining experience
 _SEND_OUT = 1  # the party screen's purpose when there is no way back
@@ -47,6 +48,9 @@ class Fighter:
                 return
             if self._menus.showing(at.PARTY_TASK):
                 self._send_out(self._choose(position, must_switch=True))
+            elif self._waits(position, at.CHOOSING_IN_SAFARI):
+                entry = _THROW if isinstance(self._choose(position), Use) else _RUN
+                self._pick(position, at.CHOOSING_IN_SAFARI, at.ACTION_CURSORS, entry)
             else:
                 self._carry_out(position, self._choose(position))
         raise Stalled("the battle would not end")
@@ -63,6 +67,8 @@ class Fighter:
                 for position in (0, 2):
                     if self._waits(position, at.CHOOSING_ACTION):
                         return position
+                if self._waits(0, at.CHOOSING_IN_SAFARI):
+                    return 0
                 script = emulator.u32(at.BATTLE_SCRIPT)
                 command = emulator.u8(script) if script else 0
                 if command == _ASK_TO_LEARN and emulator.u8(at.BATTLE_LEARN_STEP) == 1:

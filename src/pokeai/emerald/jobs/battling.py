@@ -7,7 +7,7 @@ from functools import partial
 from pokeai.emerald import story
 from pokeai.emerald.cartridge.flags import FIRST_TRAINER_FLAG
 from pokeai.emerald.cartridge.scripts import Forecast
-from pokeai.emerald.cartridge.tables import N_TRAINERS, FieldMove, Tables
+from pokeai.emerald.cartridge.tables import N_TRAINERS, Tables
 from pokeai.emerald.cartridge.tiles import Tile
 from pokeai.emerald.deciding import errands, routines, steps, training
 from pokeai.emerald.deciding.world import Spot
@@ -110,8 +110,8 @@ class Beat(Job):
                 site.notes["beaten"] -= 1
         return beaten > site.notes["beaten"]
 
-    def check(self, site: Worksite) -> tuple[Target, list[FieldMove]]:
-        """Whom to fight next, and the field moves to teach first."""
+    def check(self, site: Worksite) -> tuple[Target, list[reach.Need]]:
+        """Whom to fight next, and what the way there needs."""
         name = self._name(site)
         if self._is_league:
             if site.field.badges < len(story.BADGES):
@@ -141,7 +141,7 @@ class Beat(Job):
         if self._is_league:  # its doors lock, so the only way out is through
             site.play_story(story.MILESTONES[-1])
             return
-        reach.learn(site, moves)
+        reach.prepare(site, moves)
         site.get_ready()
         goal = self._goal(site, target)
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from pokeai.emerald.cartridge import addresses as at
 from pokeai.emerald.cartridge.tables import FieldMove, Tables
 from pokeai.emerald.input import fishing
-from pokeai.emerald.input.controls import Stalled
 from pokeai.emerald.input.scenes import YES
 from pokeai.emerald.jobs import blows, names, reach
 from pokeai.emerald.jobs.habitats import ROAMERS, RODS, SELF_DESTRUCTING, Way, habitats, haunts
@@ -17,13 +16,12 @@ from pokeai.emerald.jobs.job import PROGRESS, Job, Refused
 from pokeai.emerald.jobs.party import PC_SIZE, owned, whereabouts
 from pokeai.emerald.jobs.trips import enter_shop, seller
 from pokeai.emerald.jobs.worksite import Worksite
-from pokeai.emerald.situation import Choice, Fight, Kind, Situation, Use
+from pokeai.emerald.situation import SAFARI_BALL, Choice, Fight, Kind, Run, Situation, Use
 from pokeai.emerald.state.bag import BALLS, Item
 from pokeai.emerald.state.pokemon import PARTY_SIZE
 from pokeai.emerald.strategy import rarities
 from pokeai.emerald.strategy.keepsakes import Keepsakes
 from pokeai.emerald.stuck import Stuck
-from pokeai.emerald.travel import targets
 from pokeai.emerald.travel.routes import Target
 
 # Frames to meet one Pokémon and leave it. One that will not come again is the last resort.
@@ -52,8 +50,8 @@ class Catch(Job):
     def is_done(self, site: Worksite) -> bool:
         return bool(owned(site, self.species))
 
-    def check(self, site: Worksite) -> Hunt | list[FieldMove]:
-        """Where to hunt, or else the field moves that will open a place."""
+    def check(self, site: Worksite) -> Hunt | list[reach.Need]:
+        """Where to hunt, or else what will open a place."""
         world, name = site.world, site.name(self.species)
         homes = habitats(self.species, site.walker.atlas, site.tables)
         number = site.tables.species(self.species).number
@@ -61,7 +59,7 @@ class Catch(Job):
             raise Refused(f"{name} roams and flees at once, so the agent does not hunt it")
         if not homes:
             raise Refused(f"{name} does not live in the wild in this game")
-        plan = self._quickest(site, homes) or self._moves_to_learn(site, homes)
+        plan = self._quickest(site, homes) or self._needs(site, homes)
         if len(world.party) == PARTY_SIZE and len(world.near.boxes()) == PC_SIZE:
             raise Refused("the party and every box of the PC are full")
         is_fixed = plan.way is Way.FIXED if isinstance(plan, Hunt) else [*homes] == [Way.FIXED]
@@ -69,15 +67,15 @@ class Catch(Job):
             raise Refused(
                 f"{name} can be met only once and may blow itself up, so it takes --free-hand"
             )
-        self._check_balls(site, is_fixed)
+        places = [plan.place] if isinstance(plan, Hunt) else [p for m in homes.values() for p in m]
+        if not all(map(reach.is_in_safari, places)):  # which has balls of its own
+            self._check_balls(site, is_fixed)
         return plan
 
     def advance(self, site: Worksite) -> None:
         hunt = self.check(site)
         if not isinstance(hunt, Hunt):
-            reach.learn(site, hunt)
-            if not isinstance(self.check(site), Hunt):
-                raise Stalled("the field moves have not opened the way")
+            reach.prepare(site, hunt)
             return
         is_fixed = hunt.way is Way.FIXED
         throw = partial(
@@ -90,13 +88,18 @@ class Catch(Job):
         # One may be met on the way to the hunting ground.
         site.team.intent = lambda situation: None if self.is_done(site) else throw(situation)
         site.get_ready()
-        if hunt.way in RODS and not site.field.has_key_item((rod := RODS[hunt.way])[0]):
-            site.walker.visit(targets.person(*rod[1:]), [YES])
+        if hunt.way in RODS:
+            reach.prepare(site, [RODS[hunt.way]])
+        is_safari = reach.is_in_safari(hunt.place)
+        if not is_safari:
+            self._stock_up(site, is_fixed)
         site.wants_wilds = not is_fixed
-        self._stock_up(site, is_fixed)
         target = self._haunts(site, hunt.way, [hunt.place])
         for _ in range(math.ceil(_TRIES_A_MEETING * _PATIENCE / hunt.share)):
-            if self.is_done(site) or not (is_fixed or self._chance(site, site.world.bag)):
+            has_balls = (
+                reach.can_pay_fare(site) if is_safari else self._chance(site, site.world.bag)
+            )
+            if self.is_done(site) or not (is_fixed or has_balls):
                 return
             site.get_ready()
             site.allow_an_hour()
@@ -116,6 +119,7 @@ class Catch(Job):
     def _quickest(self, site: Worksite, homes: dict[Way, dict[int, float]]) -> Hunt | None:
         walker = site.walker
         least: int | None = None
+        can_pay = reach.can_pay_fare(site)
         best = None
         for way, shares in homes.items():
             detour: int | None = 0
@@ -124,8 +128,8 @@ class Catch(Job):
                 and FieldMove.ROCK_SMASH not in walker.planner.region.abilities
             ):
                 continue
-            if way in RODS and not site.field.has_key_item(RODS[way][0]):
-                detour = walker.frames_until(targets.person(*RODS[way][1:]), least)
+            if way in RODS and not RODS[way].is_had(site):
+                detour = walker.frames_until(RODS[way].giver, least)
             if detour is None:
                 continue
             floor = detour + _FRAMES[way] / max(shares.values())
@@ -134,15 +138,15 @@ class Catch(Job):
             ):
                 if least is not None and frames + floor >= least:
                     break
+                if reach.is_in_safari(terrain.place) and not can_pay:
+                    continue
                 share = shares[terrain.place]
                 cost = round(frames + detour + _FRAMES[way] / share)
                 if least is None or cost < least:
                     least, best = cost, Hunt(way, terrain.place, share)
         return best
 
-    def _moves_to_learn(
-        self, site: Worksite, homes: dict[Way, dict[int, float]]
-    ) -> list[FieldMove]:
+    def _needs(self, site: Worksite, homes: dict[Way, dict[int, float]]) -> list[reach.Need]:
         """Raises the refusal that the player can do most about."""
         refusals = []
         for way, shares in homes.items():
@@ -152,7 +156,7 @@ class Catch(Job):
                 refusals.append(refusal)
         raise max(refusals, key=lambda refusal: len(refusal.remedies))
 
-    def _open(self, site: Worksite, way: Way, places: list[int]) -> list[FieldMove]:
+    def _open(self, site: Worksite, way: Way, places: list[int]) -> list[reach.Need]:
         name, target = site.name(self.species), self._haunts(site, way, places)
         is_left = reach.find(site, target, places) or any(map(reach.why_apart, places))
         if way is Way.FIXED and not is_left:
@@ -160,10 +164,7 @@ class Catch(Job):
         uses = [FieldMove.ROCK_SMASH] if way is Way.ROCK_SMASH else []
         lives = {Way.ROCK_SMASH: "lives under rocks", Way.SURFING: "lives in the water"}
         moves = reach.require(site, target, f"{name} {lives.get(way, 'lives')}", places, uses)
-        if way in RODS and not site.field.has_key_item((rod := RODS[way])[0]):
-            subject = f"{name} takes the {names.spelt(site.tables.item(rod[0]).name)}, given away"
-            moves += reach.require(site, targets.person(*rod[1:]), subject, [rod[1]])
-        return moves
+        return moves + (reach.require_gift(site, RODS[way], name) if way in RODS else [])
 
     def _chance(self, site: Worksite, bag: Counter[int]) -> float:
         return rarities.catch_chance(site.tables.species(self.species), bag)
@@ -209,7 +210,7 @@ def _meet(site: Worksite, hunt: Hunt, target: Target) -> None:
     walker = site.walker
     if hunt.way in RODS:
         if walker.face(target):
-            fishing.cast(site.menus, RODS[hunt.way][0])
+            fishing.cast(site.menus, RODS[hunt.way].item)
         walker.settle()
     elif hunt.way in (Way.ROCK_SMASH, Way.FIXED):
         walker.visit(target, [YES])
@@ -224,6 +225,8 @@ def go_for(
     if situation.must_switch or situation.kind & (Kind.TRAINER | Kind.TUTORIAL):
         return None
     own, wild = situation.active.pokemon, situation.opponents[1].pokemon
+    if Kind.SAFARI in situation.kind:
+        return Use(SAFARI_BALL) if wild.species == species else Run()
     bag = keepsakes.spendable(situation.bag)
     balls = [ball for ball in BALLS if bag[ball] and Use(ball) not in situation.refused]
     if wild.species != species or not balls or (4 * own.hp < own.max_hp and not is_one_time):

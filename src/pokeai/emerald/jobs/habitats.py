@@ -11,6 +11,7 @@ from pokeai.emerald.cartridge.maps import Atlas
 from pokeai.emerald.cartridge.places import Place
 from pokeai.emerald.cartridge.tables import LAND_ODDS, WATER_ODDS, Tables
 from pokeai.emerald.cartridge.tiles import Tile
+from pokeai.emerald.jobs.gifts import Gift
 from pokeai.emerald.travel import targets
 from pokeai.emerald.travel.routes import Aim, Target
 from pokeai.emerald.travel.terrain import ROCK, Terrain
@@ -26,11 +27,10 @@ class Way(enum.Enum):
     FIXED = enum.auto()
 
 
-#: Each rod's item, and the map and the local id of the man who gives it away.
 RODS = {
-    Way.OLD_ROD: (262, Place.DEWFORD_TOWN, 3),
-    Way.GOOD_ROD: (263, Place.ROUTE118, 13),
-    Way.SUPER_ROD: (264, Place.MOSSDEEP_CITY_HOUSE3, 1),
+    Way.OLD_ROD: Gift(262, Place.DEWFORD_TOWN, 3),
+    Way.GOOD_ROD: Gift(263, Place.ROUTE118, 13),
+    Way.SUPER_ROD: Gift(264, Place.MOSSDEEP_CITY_HOUSE3, 1),
 }
 FEEBAS = 328
 _ROD_ODDS = zip(RODS, ((70, 30), (60, 20, 20), (40, 40, 15, 4, 1)), strict=True)

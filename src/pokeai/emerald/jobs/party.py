@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pokeai.emerald.cartridge.tables import HM_MOVES, FieldMove
+from pokeai.emerald.cartridge.tables import HM_MOVES
 from pokeai.emerald.deciding import steps
 from pokeai.emerald.input.controls import Stalled
 from pokeai.emerald.input.menus import Menus
@@ -58,7 +58,7 @@ class PokemonJob(Job):
                     return pokemon
         raise Stalled(f"{site.name(self.species)} has left the party")
 
-    def check_at_hand(self, site: Worksite) -> list[FieldMove]:
+    def check_at_hand(self, site: Worksite) -> list[reach.Need]:
         if slot_of(site, self.pokemon(site)) is not None:
             return []
         if len(site.menus.party()) == PARTY_SIZE:
@@ -70,7 +70,7 @@ class PokemonJob(Job):
         """Returns its slot in the party."""
         pokemon = self.pokemon(site)
         if slot_of(site, pokemon) is None:
-            reach.learn(site, self.check_at_hand(site))
+            reach.prepare(site, self.check_at_hand(site))
             site.run(lambda _: [steps.StartPC(), steps.Withdraw(*_place_of(site, pokemon))])
         if (slot := slot_of(site, pokemon)) is None:
             raise Stalled(f"the PC did not give up {site.name(self.species)}")
@@ -97,7 +97,7 @@ class Deposit(PokemonJob):
     def is_done(self, site: Worksite) -> bool:
         return slot_of(site, self.pokemon(site)) is None
 
-    def check(self, site: Worksite) -> list[FieldMove]:
+    def check(self, site: Worksite) -> list[reach.Need]:
         pokemon, name = self.pokemon(site), site.name(self.species)
         if sum(not p.is_egg for p in site.menus.party()) == 1:
             raise Refused(f"{name} is the only Pokémon in the party", REGROUPING)
@@ -108,7 +108,7 @@ class Deposit(PokemonJob):
         return require_center(site)
 
     def advance(self, site: Worksite) -> None:
-        reach.learn(site, self.check(site))
+        reach.prepare(site, self.check(site))
         site.run(lambda _: [steps.Heal()] if self._others_have_fainted(site) else [])
         site.run(lambda _: [steps.StartPC(), lambda _: [steps.Deposit(self.fetch(site))]])
 

@@ -10,7 +10,7 @@ from typing import Self
 from pokeai.console import saves
 from pokeai.console.emulator import EWRAM, EWRAM_SIZE, Emulator
 from pokeai.emerald.agent import Agent
-from pokeai.emerald.cartridge.places import name_of
+from pokeai.emerald.cartridge.places import Place, name_of
 from pokeai.emerald.cartridge.rom import read_rom
 from pokeai.emerald.game import Game
 from pokeai.emerald.input.controls import Overdue, Stalled
@@ -20,6 +20,7 @@ from pokeai.emerald.input.scenes import BlackedOut
 from pokeai.emerald.jobs.job import Job, Refused
 from pokeai.emerald.jobs.names import Names
 from pokeai.emerald.jobs.orders import read_order
+from pokeai.emerald.jobs.reach import is_in_safari
 from pokeai.emerald.jobs.worksite import Worksite
 from pokeai.emerald.peeking import read_loaded
 from pokeai.emerald.strategy.keepsakes import Keepsakes, Outset, look_over
@@ -171,12 +172,19 @@ class Player:
                     if not any(earlier.verb in refusal.remedies for earlier in tasks[:index]):
                         raise
 
-    def save(self, path: StrPath) -> None:
-        """Saves in the game, and writes the battery save to a file that must not exist yet."""
-        refuse_to_replace(file := Path(path).expanduser())
+    def save(self, path: StrPath | None = None) -> None:
+        """Saves in the game, and writes the battery save to `path`, which must not exist yet.
+
+        The Safari Zone allows no saving, so the player first walks out of it.
+        """
+        if file := Path(path).expanduser() if path else None:
+            refuse_to_replace(file)
         self.check()
+        if is_in_safari(self.game.map):
+            self.go(name_of(Place.ROUTE121_SAFARI_ZONE_ENTRANCE))
         save_game(self.emulator)
-        replace_file(file, self.emulator.battery())
+        if file:
+            replace_file(file, self.emulator.battery())
 
     def _tell(self, kind: str, text: str) -> None:
         if kind in ("battle", "errand", "blackout", "stall"):

@@ -7,14 +7,20 @@ from functools import partial
 from pokeai.emerald.cartridge.places import Place, name_of
 from pokeai.emerald.cartridge.tables import FieldMove
 from pokeai.emerald.deciding import errands, recruiting, training
+from pokeai.emerald.input.controls import Stalled
+from pokeai.emerald.jobs.gifts import POKEBLOCK_CASE, Gift
 from pokeai.emerald.jobs.job import PROGRESS, REGROUPING, Refused
 from pokeai.emerald.jobs.names import at, listed, spelt
 from pokeai.emerald.jobs.worksite import Worksite
 from pokeai.emerald.state.pokemon import PARTY_SIZE
 from pokeai.emerald.story import BADGES
 from pokeai.emerald.strategy import roster
+from pokeai.emerald.travel import targets
 from pokeai.emerald.travel.routes import Target
 
+Need = FieldMove | Gift
+
+_SAFARI_FARE = 500
 _OPENING_MOVES: list[FieldMove] = [
     move for move in FieldMove if move not in (FieldMove.FLASH, FieldMove.FLY)
 ]
@@ -37,6 +43,7 @@ _APART = {
     r"Sky Pillar ([3-5]F|Top)|Mirage Tower [34]F|Safari Zone North(west)?": (
         "takes a bicycle, and the agent does not ride"
     ),
+    r"SS Tidal.*|Battle Frontier.*": "takes the S.S. Tidal, which the agent does not board",
     r"Desert Ruins|Island Cave|Ancient Tomb|Sealed Chamber Inner Room": (
         "is sealed by a Braille riddle, and the agent solves none"
     ),
@@ -50,6 +57,10 @@ _APART = {
 
 def is_in_league(place: int) -> bool:
     return bool(re.fullmatch(_LEAGUE, name_of(place)))
+
+
+def is_in_safari(place: int) -> bool:
+    return name_of(place).startswith("Safari Zone")
 
 
 def why_apart(place: int) -> str | None:
@@ -68,19 +79,26 @@ def require(
     subject: str = "",
     among: Iterable[int] | None = None,
     uses: Collection[FieldMove] = (),
-) -> list[FieldMove]:
-    """The field moves to be taught before the player can get to `target` and use `uses` there.
+) -> list[Need]:
+    """What must be learnt or fetched next, for the player to get to `target` and use `uses` there.
 
     Raises Refused, with a reason that begins with `subject`, as in "Seviper lives". The target is
     on the maps `among`, which are searched for if need be. LookupError says that it is nowhere.
     """
     walker = site.walker
     abilities = walker.planner.region.abilities
-    if walker.destination(target) is not None and abilities.issuperset(uses):
+    if (place := walker.destination(target)) is not None and abilities.issuperset(uses):
+        _check_fare(site, subject, place)
         return []
     needed = [move for move in _OPENING_MOVES if move not in abilities]
     if (place := walker.destination(target, needed)) is None:
-        raise _closed(subject, find(site, target) if among is None else list(among))
+        places = find(site, target) if among is None else list(among)
+        safari = [place for place in places if is_in_safari(place) and not why_apart(place)]
+        gate = targets.anywhere_in(Place.ROUTE121_SAFARI_ZONE_ENTRANCE)
+        if not safari or POKEBLOCK_CASE.is_had(site) or walker.destination(gate, needed) is None:
+            raise _closed(subject, places)
+        _check_fare(site, subject, safari[0])
+        return require_gift(site, POKEBLOCK_CASE, "the Safari Zone")
     hindrances = {move: _hindrance(site, move) for move in needed}
     # A way that does without the moves that cannot be had is tried first.
     for move in sorted(needed, key=lambda move: (hindrances[move] is None, -_BADGE_OF[move])):
@@ -95,11 +113,34 @@ def require(
         if any(_BADGE_OF[move] > site.field.badges for move in needed):
             reason += ", unless the story opens another way first"
         raise Refused(reason, (*PROGRESS, *REGROUPING, "teach"))
-    return needed
+    return [*needed]
 
 
-def learn(site: Worksite, moves: Iterable[int]) -> None:
-    site.run(*(partial(recruiting.learn_field_move, move=move) for move in moves))
+def require_gift(site: Worksite, gift: Gift, wanted_for: str) -> list[Need]:
+    if gift.is_had(site):
+        return []
+    subject = f"{wanted_for} takes the {spelt(site.tables.item(gift.item).name)}, given away"
+    return [*require(site, gift.giver, subject, [gift.place]), gift]
+
+
+def prepare(site: Worksite, needs: Iterable[Need]) -> None:
+    for need in needs:
+        if isinstance(need, Gift):
+            need.fetch(site)
+            continue
+        site.run(partial(recruiting.learn_field_move, move=need))
+        if not site.team.knows(need):
+            raise Stalled(f"nobody has learnt {spelt(site.tables.move(need).name)}")
+
+
+def can_pay_fare(site: Worksite) -> bool:
+    return is_in_safari(site.field.map) or site.world.money >= _SAFARI_FARE
+
+
+def _check_fare(site: Worksite, subject: str, place: int) -> None:
+    if is_in_safari(place) and not can_pay_fare(site):
+        why = f"costs ¥{_SAFARI_FARE} to enter, and there is only ¥{site.world.money}"
+        raise Refused(_sentence(subject, place, why), PROGRESS)
 
 
 def _sentence(subject: str, place: int, predicate: str) -> str:

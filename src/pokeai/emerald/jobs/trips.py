@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from pokeai.emerald.cartridge import addresses as at
 from pokeai.emerald.cartridge.places import Place, name_of
-from pokeai.emerald.cartridge.tables import FieldMove
 from pokeai.emerald.cartridge.tiles import Tile
 from pokeai.emerald.deciding import steps
 from pokeai.emerald.input.controls import Stalled
@@ -31,11 +30,12 @@ class Go(Job):
     def is_done(self, site: Worksite) -> bool:
         return site.field.map in self.places
 
-    def check(self, site: Worksite) -> list[FieldMove]:
+    def check(self, site: Worksite) -> list[reach.Need]:
         return reach.require(site, self._target, among=self.places)
 
     def advance(self, site: Worksite) -> None:
-        reach.learn(site, self.check(site))
+        if needs := self.check(site):
+            return reach.prepare(site, needs)
         site.get_ready()
         site.walker.visit(self._target, done=lambda: self.is_done(site))
         if not self.is_done(site):
@@ -64,11 +64,11 @@ class Heal(Job):
             if not pokemon.is_egg
         )
 
-    def check(self, site: Worksite) -> list[FieldMove]:
+    def check(self, site: Worksite) -> list[reach.Need]:
         return require_center(site)
 
     def advance(self, site: Worksite) -> None:
-        reach.learn(site, self.check(site))
+        reach.prepare(site, self.check(site))
         site.run(lambda _: [steps.Heal()])
         if not self.is_done(site):
             raise Stalled("the nurse did not heal the party")
@@ -77,7 +77,7 @@ class Heal(Job):
         return "the party is in full health"
 
 
-def require_center(site: Worksite) -> list[FieldMove]:
+def require_center(site: Worksite) -> list[reach.Need]:
     if reach.is_in_league(site.field.map):
         raise Refused("the League's doors have locked, and it has no Pokémon Center", ["beat"])
     among = [Place.OLDALE_TOWN_POKEMON_CENTER_1F]
@@ -94,7 +94,7 @@ class Buy(Job):
     def is_done(self, site: Worksite) -> bool:
         return self._left(site) <= 0
 
-    def check(self, site: Worksite) -> list[FieldMove]:
+    def check(self, site: Worksite) -> list[reach.Need]:
         world, facts, count = site.world, site.tables.item(self.item), self._left(site)
         name = spelt(facts.name)
         try:
@@ -109,7 +109,7 @@ class Buy(Job):
         return moves
 
     def advance(self, site: Worksite) -> None:
-        reach.learn(site, self.check(site))
+        reach.prepare(site, self.check(site))
         site.get_ready()
         shop = enter_shop(site, [self.item])
         before = site.world.whole_bag[self.item]  # the way here may have used some
