@@ -55,6 +55,7 @@ class Agent:
         self.scenes = Scenes(self.controls, self.team.handle, starter, seed)
         self.walker = Walker(self.scenes, Atlas(rom), self.team)
         self.walker.on_pause = partial(self.team.pause, self.walker)
+        self.walker.avoids = lambda trainer: trainer not in self.team.crew.wanted_trainers
         self.field = self.scenes.field
         self._tell, self._keepsakes = on_event, keepsakes
         self._reached: set[str] | None = None

@@ -21,6 +21,7 @@ BADGES = tuple(
     f"{name}-badge"
     for name in ("stone", "knuckle", "dynamo", "heat", "balance", "feather", "mind", "rain")
 )
+LEADERS = range(265, 273)
 MILESTONES = ("starter", "pokedex", *BADGES, "hall-of-fame")
 
 
@@ -57,6 +58,8 @@ class Goal:
     is_gauntlet: bool = False
     #: The door has shut behind the player, so there is no shop or Pokémon Center to go back to.
     is_sealed: bool = False
+    #: The prerequisite of a side goal, which is pursued only if it saves more time than it takes.
+    after: Done | None = None
 
     @property
     def target(self) -> Target:
@@ -81,7 +84,8 @@ class Goal:
 
 
 def _gym(number: int, place: int) -> Goal:
-    return Goal(BADGES[number - 1], Done(FIRST_BADGE_FLAG + number - 1), place, person=1)
+    won, leader = Done(FIRST_BADGE_FLAG + number - 1), LEADERS[number - 1]
+    return Goal(BADGES[number - 1], won, place, person=1, trainers=(leader,))
 
 
 def _normans_room(name: str, local_id: int, trainer: int) -> Goal:
@@ -121,7 +125,7 @@ def _opening(is_girl: bool) -> list[Goal]:
 
 _ADVENTURE = [
     Goal("hear Birch call for help", Done(_ROUTE101, 2), P.ROUTE101),
-    Goal("starter", Done(_LAB, 3), P.ROUTE101, person=3),
+    Goal("starter", Done(_LAB, 3), P.ROUTE101, person=3, answers=[YES]),
     Goal("beat the rival on Route 103", Done(0x82), P.ROUTE103, person=2),
     Goal("pokedex", Done(0x861), P.LITTLEROOT_TOWN_PROFESSOR_BIRCHS_LAB),
     Goal("help Wally catch a Pokémon", Done(_PETALBURG_GYM, 2), P.PETALBURG_CITY_GYM, person=1),
@@ -216,6 +220,17 @@ _ADVENTURE = [
     Goal("hall-of-fame", Done(0x864), P.EVER_GRANDE_CITY_CHAMPIONS_ROOM, is_sealed=True),
 ]
 
+MACH_BIKE = Goal(
+    "get the Mach Bike", Done(0x5A), P.MAUVILLE_CITY_BIKE_SHOP, person=1, after=Done(_ROUTE110, 1)
+)
+LEGEND = Goal(
+    "catch the Sky Pillar's legend",
+    Done(0x1C0),
+    P.SKY_PILLAR_TOP,
+    person=2,
+    after=Done(_SKY_PILLAR, 2),
+)
+
 # Any later badge makes a goal needless, whether the player went another way or the save was
 # edited. These can be put off past a badge and still be needed: only the badges listed settle them.
 _SETTLED_BY: dict[str, Sequence[int]] = {
@@ -244,6 +259,13 @@ def _story(is_girl: bool) -> tuple[Goal, ...]:
         story.append(replace(goal, is_done=done, moves=moves))
         next_badge += goal.name in BADGES
     return tuple(story)
+
+
+def goals_before_badge(goal: Goal) -> int:
+    """How many there are from this one up to the next gym's."""
+    names = [each.name for each in goals()]
+    ahead = names[names.index(goal.name) :] if goal.name in names else []
+    return next((n for n, name in enumerate(ahead) if name in BADGES), len(ahead))
 
 
 def next_goal(facts: Facts, until: str = MILESTONES[-1]) -> Goal | None:

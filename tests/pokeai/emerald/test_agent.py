@@ -161,7 +161,11 @@ def test_the_loop_braces_for_fights_and_tells_only_of_new_milestones(agent):
     second.play()
     assert second.told("milestone") == list(story.MILESTONES[1:])
     braced = [call.args[1].name for call in second.team.brace.call_args_list]
-    assert braced == ["fight beside Steven", "beat Sidney"]
+    assert [name for name in braced if name not in story.BADGES] == [
+        "fight beside Steven",
+        "beat Sidney",
+    ]
+    assert "heat-badge" in braced
     second.team.put_back.assert_not_called()
 
 

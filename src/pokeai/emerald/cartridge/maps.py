@@ -135,6 +135,8 @@ class GameMap:
     is_outdoors: bool = False
     is_underwater: bool = False
     is_gym: bool = False
+    allows_cycling: bool = False
+    allows_escape: bool = False
 
     @property
     def name(self) -> str:
@@ -217,7 +219,7 @@ class Atlas:
     def _read_map(self, place: int) -> GameMap:
         (group,) = self.unpack("I", addresses.MAP_GROUPS + 4 * (place >> 8))
         (header,) = self.unpack("I", group + 4 * (place & 0xFF))
-        events, scripts, links, layout, kind, scene = self.unpack("4xIIIxxH3xB3xB", header)
+        events, scripts, links, layout, kind, rules, scene = self.unpack("4xIIIxxH3xBxxBB", header)
         n_people, n_warps, n_triggers, n_signs, people, warps, triggers, signs = self.unpack(
             "4B4I", events
         )
@@ -262,4 +264,6 @@ class Atlas:
             is_outdoors=kind in _OUTDOORS,
             is_underwater=kind == _UNDERWATER,
             is_gym=scene == _GYM,
+            allows_cycling=bool(rules & 1),
+            allows_escape=bool(rules & 2),
         )

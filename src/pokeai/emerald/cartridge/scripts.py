@@ -69,6 +69,7 @@ class Forecast:
     stock: list[int] = field(default_factory=list)
     found: int | None = None  # the item in a ball
     wild: int | None = None  # the species that attacks
+    wild_level: int = 0
 
     def flag(self, number: int) -> bool:
         if number in self.flags:
@@ -194,6 +195,6 @@ class Forecast:
             case 0xA7:  # setmaplayoutindex
                 self.layout = self.var(a)
             case 0xB6:  # setwildbattle
-                self.wild = a
+                self.wild, self.wild_level = a, b & 0xFF
             case 0xD3:  # moverotatingtileobjects
                 self.turntable = self.var(a)

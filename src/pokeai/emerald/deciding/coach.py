@@ -1,23 +1,34 @@
-"""Getting ready for a hard fight: as much shopping, training and rest as the odds demand."""
+"""Getting ready for a hard fight: whatever shopping, training and rest saves more than it takes.
 
+All is costed in frames. A fight's risk is the time that the losses before a win can be expected to
+take, so poor odds are put up with where levels are dear, and good ones bettered where they are not.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from pokeai.emerald.deciding import care, errands
-from pokeai.emerald.deciding.errands import ANY_DISTANCE, FAR
-from pokeai.emerald.deciding.steps import Buy, CloseMenus, Steps, Try
+from pokeai.emerald import story
+from pokeai.emerald.deciding import care, errands, training
+from pokeai.emerald.deciding.errands import ANY_DISTANCE, FAR, NEAR
+from pokeai.emerald.deciding.steps import Buy, CloseMenus, SetPace, Steps, Try
 from pokeai.emerald.deciding.training import chance, gain_level, lacks_partner
 from pokeai.emerald.deciding.world import World
 from pokeai.emerald.story import Goal
 from pokeai.emerald.strategy import supplies
 
 _MOST_LEVELS_AHEAD = 25  # of the foe's best: past that, training is not the answer
-# By badges. A loss costs half of an ever fuller purse, and the League will need the levels anyway.
-_GOOD_ODDS = (0.6, 0.65, 0.65, 0.65, 0.6, 0.75, 0.85, 0.85, 0.85)
-_GOOD_GAUNTLET_ODDS = 0.4
-_FAIR_ODDS = 0.45  # enough, if three more levels would hardly raise them
+_LEVELS_WEIGHED = (1, 2, 4, 7, 12)
+# In frames. A loss takes the fight, the way back, and half of the purse that buys X items.
+_A_LOSS, _A_HARD_FOE, _A_PURCHASE = 8000, 2000, 1500
+_A_COIN = 0.4  # what money is worth: it buys Repels, and the X items for later fights
+_LEAST_ODDS = 0.02  # which the playouts cannot tell from none
+_HOPELESS = 0.15  # below it, a level is gained even if the playouts see no good in it
+_OF_LATER_USE = 0.4  # the share of training that a later fight would have called for anyway
+_FORCED_FIGHTS_A_GOAL = 1.5
+_ON_COURSE, _WORTH_A_NEAR_BED = 0.7, 0.92  # odds
 # What each must add to the odds.
-_WORTH_MEDICINE, _WORTH_A_TRIP, _WORTH_A_REST = 0.03, 0.08, 0.1
+_WORTH_MEDICINE, _WORTH_A_REST = 0.03, 0.1
 
 
 def rested(world: World, levels: int = 0) -> World:
@@ -44,6 +55,8 @@ def rest(world: World, goal: Goal) -> Steps:
             or lacks_partner(world, trainers)
         ):
             return errands.heal(world, ANY_DISTANCE)
+        if best < _WORTH_A_NEAR_BED and not world.near.wakes_within(2 * NEAR):
+            return errands.heal(world, NEAR)  # so that a blackout does not lead far away
         return []
 
     if chance(world, trainers) < best - _WORTH_MEDICINE:
@@ -51,39 +64,82 @@ def rest(world: World, goal: Goal) -> Steps:
     return visit_center(world)
 
 
+def set_pace(world: World, goal: Goal) -> Steps:
+    """Looks ahead to the next gym, with the experience that the story will bring by then."""
+    carrier, n_goals = world.carrier, story.goals_before_badge(goal)
+    if not n_goals or all(world.badge_flags):
+        return [SetPace()]
+    gain = n_goals * _FORCED_FIGHTS_A_GOAL * training.usual_fight(world)
+    levels = sum(
+        world.tables.experience_at(carrier.species, level) <= carrier.experience + gain
+        for level in range(carrier.level + 1, 101)
+    )
+    needs = [*supplies.arms(carrier, care.boosts(world))]
+    bought = errands.basket(world, needs, [item for need in needs for item in need.kinds]).items
+    then = replace(rested(world, levels), whole_bag=world.whole_bag + bought)
+    leader = story.LEADERS[list(world.badge_flags).index(False)]
+    is_behind = chance(then, [leader]) < _ON_COURSE
+    return [SetPace(training.worth_a_fight(world)) if is_behind else SetPace()]
+
+
+def risk(world: World, trainers: Sequence[int]) -> float:
+    """The frames that are expected to go on losses."""
+    odds = max(chance(world, trainers), _LEAST_ODDS)
+    n_foes = sum(len(world.tables.trainer(trainer).team) for trainer in trainers)
+    return (_A_LOSS + _A_HARD_FOE * n_foes) * (1 - odds) / odds
+
+
 def train(world: World, goal: Goal) -> Steps:
-    """Until the odds are good enough, buys what betters them, fetches a TM, or gains a level."""
+    """Buys what betters the odds, fetches a TM, or gains a level, for as long as that pays."""
     trainers, again = goal.trainers, partial(train, goal=goal)
-    odds = chance(rested(world), trainers)
+    at_stake = risk(rested(world), trainers)
     best_foe = max(foe.level for t in trainers for foe in world.tables.trainer(t).team)
-    most = min(best_foe + _MOST_LEVELS_AHEAD, 100)
-    enough = _GOOD_GAUNTLET_ODDS if goal.is_gauntlet else _GOOD_ODDS[world.badges]
-    if odds >= enough or world.carrier.level >= most:
+    if at_stake < _A_PURCHASE or world.carrier.level >= min(best_foe + _MOST_LEVELS_AHEAD, 100):
         return []
 
     def fetch(now: World) -> Steps:
         if now.bag != world.bag:
             return [again]
-        trip = Try("fetch", partial(errands.fetch_machine, within=FAR))
+        trip = Try("fetch", partial(errands.fetch_machine, within=min(FAR, int(at_stake / 4))))
         return [trip, partial(grow, moves=now.carrier.moves)]
 
     def grow(now: World, moves: tuple[int, ...]) -> Steps:
         if now.carrier.moves != moves:
             return [again]
-        # Levels are no answer to the likes of Perish Song, and helpers may be.
-        if odds >= _FAIR_ODDS and chance(rested(now, levels=3), trainers) < odds + _WORTH_A_TRIP:
+        odds = chance(rested(now), trainers)
+        if odds >= _HOPELESS and not _training_pays(now, goal):
             return []
         return gain_level(now, f"with odds of {odds:.0%}", trainers, [again])
 
-    return [*_arm(world, goal, odds + _WORTH_A_TRIP), fetch]
+    return [*_arm(world, goal, at_stake), fetch]
 
 
-def _arm(world: World, goal: Goal, odds: float) -> Steps:
-    """Goes to the nearest shop whose goods would bring the odds up to those."""
-    needs = [*supplies.arms(world.carrier, care.boosts(world))]
-    for stock in world.near.stocks(FAR):
-        basket = errands.basket(world, needs, stock).items
-        armed = replace(rested(world), whole_bag=world.whole_bag + basket)
-        if basket and chance(armed, goal.trainers) >= odds:
-            return [Buy(stock, basket)]
+def _training_pays(world: World, goal: Goal) -> bool:
+    if not (best := training.best_training(world, goal.trainers)):
+        return False
+    at_stake = risk(rested(world), goal.trainers)
+    share = 1 if goal.is_gauntlet else 1 - _OF_LATER_USE
+    for levels in _LEVELS_WEIGHED:
+        level = min(world.carrier.level + levels, 100)
+        frames = share * training.frames_to_reach(world, level, rate=best[1])
+        if frames < at_stake and frames + risk(rested(world, levels), goal.trainers) < at_stake:
+            return True
+    return False
+
+
+def _arm(world: World, goal: Goal, at_stake: float) -> Steps:
+    """Buys the basket that saves most over its price and the trip. Near shops are tried first."""
+    boosts, fresh = care.boosts(world), rested(world)
+    for within, trip in ((NEAR, _A_PURCHASE), (FAR, FAR)):
+        for stock in world.near.stocks(within) if trip < at_stake else ():
+            offers: list[tuple[float, Buy]] = []
+            for rounds in range(1, supplies.ROUNDS_OF_ARMS + 1):
+                needs = [*supplies.arms(world.carrier, boosts, rounds)]
+                basket = errands.basket(world, needs, stock).items
+                price = sum(world.tables.item(item).price * n for item, n in basket.items())
+                if basket and (outlay := trip + _A_COIN * price) < at_stake:
+                    armed = replace(fresh, whole_bag=world.whole_bag + basket)
+                    offers.append((outlay + risk(armed, goal.trainers), Buy(stock, basket)))
+            if offers and (best := min(offers, key=lambda offer: offer[0]))[0] < at_stake:
+                return [best[1]]
     return []

@@ -3,8 +3,8 @@
 from functools import partial
 
 from pokeai.emerald.cartridge.tables import FieldMove
-from pokeai.emerald.deciding import care, coach, errands, recruiting, training
-from pokeai.emerald.deciding.errands import ANY_DISTANCE, NEAR
+from pokeai.emerald.deciding import care, coach, errands, recruiting, shortcuts, training
+from pokeai.emerald.deciding.errands import ANY_DISTANCE, FAR, NEAR
 from pokeai.emerald.deciding.steps import CloseMenus, SetOptions, Steps, Tell, Try
 from pokeai.emerald.deciding.world import World
 from pokeai.emerald.story import Goal
@@ -25,8 +25,12 @@ def prepare(world: World, goal: Goal) -> Steps:
         CloseMenus(),
         partial(recruiting.learn_moves_for, goal=goal),
         Try("fly", partial(recruiting.learn_field_move, move=FieldMove.FLY)),
+        Try("bike", shortcuts.get_bike),
+        Try("ball", partial(shortcuts.get_master_ball, within=FAR)),
+        Try("legend", shortcuts.catch_legend),
         Try("gather", errands.gather),
         Try("shop", partial(errands.restock, within=NEAR)),
+        partial(coach.set_pace, goal=goal),
         _top_up_pp,
         partial(coach.answer_losses, goal=goal),
         errands.recover,
@@ -42,7 +46,15 @@ def tend(world: World) -> Steps:
     """After a battle on the way, or on meeting wild Pokémon."""
     if not world.party:
         return []
-    return [Try("gather", errands.gather), errands.recover, care.repel, CloseMenus(), *_SET_OUT]
+    return [
+        Try("gather", errands.gather),
+        Try("ball", partial(shortcuts.get_master_ball, within=NEAR // 2)),
+        errands.recover,
+        Try("spar", training.spar_in_passing),
+        care.repel,
+        CloseMenus(),
+        *_SET_OUT,
+    ]
 
 
 def first_aid(world: World) -> Steps:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pokeai.emerald.deciding.world import Spot, World
+from pokeai.emerald.story import Goal
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,15 @@ class SetOptions:
 
 
 @dataclass(frozen=True)
+class Register:
+    """For SELECT."""
+
+    item: int
+
+
+@dataclass(frozen=True)
 class CloseMenus:
-    """The four actions above leave their menu open, so that a row of them shares it."""
+    """The actions above leave their menu open, so that a row of them shares it."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +67,13 @@ class PickUp:
 
 
 @dataclass(frozen=True)
+class Pursue:
+    """One of the story's side goals."""
+
+    goal: Goal
+
+
+@dataclass(frozen=True)
 class StartPC:
     """The nearest one, for one `Deposit` or `Withdraw`."""
 
@@ -79,6 +94,13 @@ class Seek:
     """For the rest of the errands, a wild Pokémon that can learn this move gets a ball."""
 
     move: int
+
+
+@dataclass(frozen=True)
+class SetPace:
+    """These trainers are fought if they are beside the way. Others are slipped past."""
+
+    wanted: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -120,9 +142,9 @@ class Try:
     step: "Step"
 
 
-MenuAction = UseItem | GiveItem | Swap | SetOptions | CloseMenus
-Trip = Heal | Buy | PickUp | StartPC | Deposit | Withdraw | Hunt | Spar
-Action = MenuAction | Trip | Seek | Tell | NoteProgress | Stall | Try
+MenuAction = UseItem | GiveItem | Swap | SetOptions | Register | CloseMenus
+Trip = Heal | Buy | PickUp | Pursue | StartPC | Deposit | Withdraw | Hunt | Spar
+Action = MenuAction | Trip | Seek | SetPace | Tell | NoteProgress | Stall | Try
 Decision = Callable[[World], "Steps"]
 Step = Action | Decision
 Steps = Sequence[Step]

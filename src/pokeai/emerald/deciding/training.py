@@ -4,15 +4,21 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache, partial
 
-from pokeai.emerald.cartridge.tables import Encounter, Tables
+from pokeai.emerald.cartridge.tables import N_TRAINERS, Encounter, Tables
 from pokeai.emerald.deciding import care, errands
 from pokeai.emerald.deciding.steps import CloseMenus, NoteProgress, Spar, Steps, Tell
 from pokeai.emerald.deciding.world import Spot, World
+from pokeai.emerald.state.bag import Item
 from pokeai.emerald.travel.terrain import WILD_BATTLE
 
 # In frames. A step to and fro takes longer than one straight on.
 _A_BLOW, _TRAINER_GREETING, _TRAINER_POKEMON, _PACE = 400, 900, 750, 12
+_BESIDE_THE_WAY = 400
 _SAFE_ODDS = 0.95
+_A_FAIR_RATE = 0.6  # of the usual one
+_BADGES_TO_EAT_CANDY = 4  # it gives a whole level, so it is kept for the dearer ones
+_FROM_A_TRAINER = 1.5  # times the experience
+_USUAL_YIELD, _USUAL_LEVEL_GAP = 130, 0.8  # of a trainer's Pokémon, beside the carrier
 
 
 @lru_cache(1)
@@ -41,25 +47,44 @@ def gain_level(world: World, why: str, rivals: Collection[int] = (), then: Steps
         ground = last if isinstance(last, tuple) else best_ground(world, rivals)
         return [] if ground is None else [Spar(ground), partial(go_on, ground=ground)]
 
-    # Candy gives a whole level, so it is best kept for the dearest levels.
-    candy: Steps = [care.eat_candy, CloseMenus()] if all(world.badge_flags) else []
+    candy: Steps = [care.eat_candy, CloseMenus()] if _candies(world) else []
     return [Tell(f"training from level {level}, {why}"), *candy, go_on]
 
 
+def _candies(world: World) -> int:
+    return world.bag[Item.RARE_CANDY] if world.badges >= _BADGES_TO_EAT_CANDY else 0
+
+
+def usual_fight(world: World) -> float:
+    """The experience from a trainer on the way, who has two Pokémon."""
+    return 2 * _FROM_A_TRAINER * _USUAL_YIELD * _USUAL_LEVEL_GAP * world.carrier.level / 7
+
+
+def usual_rate(world: World) -> float:
+    """Experience a frame, from such trainers."""
+    return usual_fight(world) / (_TRAINER_GREETING + 2 * _TRAINER_POKEMON)
+
+
+def frames_to_reach(world: World, level: int, rate: float) -> float:
+    """At `rate` experience a frame, once the candy is eaten."""
+    carrier = world.carrier
+    due = world.tables.experience_at(carrier.species, max(level - _candies(world), 1))
+    return max(due - carrier.experience, 0) / rate
+
+
 def best_ground(world: World, rivals: Collection[int] = (), due: int = 0) -> Spot | int | None:
-    """The trainer, or the wild Pokémon, that promise most experience for the time.
+    ground, _ = best_training(world, rivals, due) or (None, 0)
+    return ground
+
+
+def best_training(
+    world: World, rivals: Collection[int] = (), due: int = 0
+) -> tuple[Spot | int, float] | None:
+    """The trainer, or the wild Pokémon, that promise most experience a frame; and that rate.
 
     A walk is weighed against the experience that is `due`, or else the carrier's next two levels.
     """
     tables, carrier = world.tables, world.carrier
-
-    def experience(species: int, level: int) -> float:
-        return tables.species(species).experience_yield * level / 7  # the game's formula
-
-    def is_safe(trainer: int) -> bool:
-        if trainer in rivals or lacks_partner(world, [trainer]):
-            return False
-        return chance(world, [trainer]) >= _SAFE_ODDS
 
     ahead = tables.experience_at(carrier.species, min(carrier.level + 2, 100))
     due = due or max(ahead - carrier.experience, 1)
@@ -67,15 +92,41 @@ def best_ground(world: World, rivals: Collection[int] = (), due: int = 0) -> Spo
     for spot, frames in world.near.spots(2 * errands.FAR).items():
         slots = wilds(tables)[spot]
         if max(slot.level for slot in slots) <= carrier.level:
-            battles = due / sum(s.chance * experience(s.species, s.level) for s in slots)
+            battles = due / sum(s.chance * _experience(tables, s.species, s.level) for s in slots)
             rates[spot] = due / (2 * frames + battles * frames_a_battle(slots))
     for trainer, frames in world.near.trainers(2 * errands.FAR).items():
-        team = tables.trainer(trainer).team
-        # Half as much again from a trainer, and as much again in prize money.
-        gain = 2 * sum(experience(member.species, member.level) for member in team)
-        rates[trainer] = gain / (1.5 * frames + _TRAINER_GREETING + _TRAINER_POKEMON * len(team))
-    ranked = sorted((c for c in rates if c not in world.spent), key=lambda c: -rates[c])
-    return next((c for c in ranked if isinstance(c, tuple) or is_safe(c)), None)
+        rates[trainer] = _rate_from(tables, trainer, frames)
+    ranked = sorted((c for c in rates if c not in {*world.spent, *rivals}), key=lambda c: -rates[c])
+    return next(((c, rates[c]) for c in ranked if isinstance(c, tuple) or _is_safe(world, c)), None)
+
+
+def _experience(tables: Tables, species: int, level: int) -> float:
+    return tables.species(species).experience_yield * level / 7  # the game's formula
+
+
+def _rate_from(tables: Tables, trainer: int, walk: int = 0) -> float:
+    team = tables.trainer(trainer).team
+    gain = _FROM_A_TRAINER * sum(_experience(tables, foe.species, foe.level) for foe in team)
+    return gain / (walk + _TRAINER_GREETING + _TRAINER_POKEMON * len(team))
+
+
+def worth_a_fight(world: World) -> frozenset[int]:
+    """The trainers whose experience comes not much slower than is usual at the carrier's level."""
+    least = _A_FAIR_RATE * usual_rate(world)
+    return frozenset(t for t in range(1, N_TRAINERS) if _rate_from(world.tables, t) >= least)
+
+
+def spar_in_passing(world: World) -> Steps:
+    """A trainer beside the way is the cheapest experience there is."""
+    wanted = world.wanted_trainers - world.spent
+    for trainer in world.near.trainers(_BESIDE_THE_WAY) if wanted else ():
+        if trainer in wanted and _is_safe(world, trainer):
+            return [Spar(trainer)]
+    return []
+
+
+def _is_safe(world: World, trainer: int) -> bool:
+    return not lacks_partner(world, [trainer]) and chance(world, [trainer]) >= _SAFE_ODDS
 
 
 def chance(world: World, trainers: Sequence[int]) -> float:

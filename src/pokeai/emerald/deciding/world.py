@@ -22,7 +22,10 @@ class Surroundings(Protocol):
     """What is too dear to read before it is asked for. Distances are in frames, nearest first."""
 
     def has_center(self, within: int) -> bool: ...
+    def wakes_within(self, frames: int) -> bool: ...
     def has_item(self, items: Collection[int], within: int) -> bool: ...
+    def frames_to(self, goal: Goal, within: int) -> int | None: ...
+    def wild_of(self, goal: Goal) -> tuple[int, int] | None: ...
     def stocks(self, within: int) -> Sequence[list[int]]: ...
     def trainers(self, within: int) -> Mapping[int, int]: ...
     def spots(self, within: int) -> Mapping[Spot, int]: ...
@@ -41,6 +44,9 @@ class Survey:
     unbeaten: Mapping[int, int] = field(default_factory=dict)
     wilds: Mapping[Spot, int] = field(default_factory=dict)
     obstacles: Collection[int] = ()  # the field moves that the way takes
+    last_center: int = 0  # where a blackout leads
+    side_goals: Mapping[str, int] = field(default_factory=dict)  # those that are open, by name
+    legend: tuple[int, int] | None = None  # species and level
     is_grass: bool = False
     stored: Boxes = field(default_factory=dict)
 
@@ -49,6 +55,16 @@ class Survey:
 
     def has_item(self, items: Collection[int], within: int) -> bool:
         return any(item in items and far <= within for item, far in self.items.items())
+
+    def wakes_within(self, frames: int) -> bool:
+        return self.last_center <= frames
+
+    def frames_to(self, goal: Goal, within: int) -> int | None:
+        far = self.side_goals.get(goal.name)
+        return far if far is not None and far <= within else None
+
+    def wild_of(self, goal: Goal) -> tuple[int, int] | None:
+        return self.legend
 
     def stocks(self, within: int) -> Sequence[list[int]]:
         return [list(stock) for stock, far in self.marts.items() if far <= within]
@@ -83,11 +99,14 @@ class World:
     money: int = 0
     badge_flags: Sequence[bool] = (False,) * 8
     repel_steps: int = 0
+    registered_item: int = 0
     frame: int = 0
     near: Surroundings = field(default_factory=Survey)
 
     # What the agent is about, and has learnt.
     wants_wilds: bool = False
+    #: Those worth a fight, while the carrier needs more experience than the story will bring.
+    wanted_trainers: frozenset[int] = frozenset()
     #: What its losses have shown that the carrier needs.
     least_level: int = 0
     #: Trainers tried, and grass where something went wrong.

@@ -8,7 +8,7 @@ from pokeai.emerald.cartridge import addresses as at
 from pokeai.emerald.cartridge.tables import FieldMove, Tables
 from pokeai.emerald.input import options
 from pokeai.emerald.input.controls import Controls, Stalled, StartMenu
-from pokeai.emerald.state.bag import read_pocket
+from pokeai.emerald.state.bag import Item, read_pocket
 from pokeai.emerald.state.field import Field
 from pokeai.emerald.state.pokemon import PARTY_SIZE, Pokemon, TornRecord, read_party
 from pokeai.emerald.state.screen import TASK_DATA
@@ -19,6 +19,7 @@ _SWITCH, _ENTER, _FIRST_FIELD_MOVE = 1, 12, 19  # of a Pokémon's own menu
 _N_POCKETS, _BERRY_POCKET = 5, 3
 # The bag's pop-up has two columns: USE and GIVE on top, or under CHECK TAG for a berry.
 _USE, _GIVE, _USE_BERRY = 0, 1, 2
+_REGISTER = _GIVE  # for a key item
 # Offsets in the game's PartyMenuInternal, PokemonSummaryScreenData and fly map.
 _ACTIONS, _N_ACTIONS = 0x0F, 0x17
 _SUMMARY_SLOT, _SUMMARY_NEW_MOVE, _SUMMARY_CURSOR = 0x40BE, 0x40C4, 0x40C6
@@ -114,19 +115,29 @@ class Menus:
 
     def use_key_item(self, item: int) -> None:
         """Returns as the bag closes."""
-        self._open(StartMenu.BAG, at.BAG_TASK)
-        self.pick_item(item)
-        self.reach(at.BAG_LONG_MENU_TASK, Button.NONE)
-        self.pick_row(at.BAG_LONG_MENU_TASK, _USE)
+        self._pick_from_top_row(item, _USE)
 
     def give(self, item: int, slot: int) -> None:
         """Hands an item of the first pocket to a Pokémon that holds nothing."""
+        self._pick_from_top_row(item, _GIVE)
+        self._apply(lambda: slot, 0)
+
+    def register(self, item: int) -> None:
+        """Makes it the key item that SELECT uses."""
+        self._pick_from_top_row(item, _REGISTER)
+        self.reach(at.BAG_TASK, Button.NONE)
+
+    def escape(self) -> None:
+        """Uses an Escape Rope, and returns as the bag closes."""
+        self._pick_from_top_row(Item.ESCAPE_ROPE, _USE)
+        self.controls.wait_until(lambda: self.controls.callback == at.OVERWORLD_SCREEN, "the rope")
+
+    def _pick_from_top_row(self, item: int, column: int) -> None:
         self._open(StartMenu.BAG, at.BAG_TASK)
         self.pick_item(item)
         self.reach(at.BAG_LONG_MENU_TASK, Button.NONE)
-        self.steer(lambda: self.emulator.s8(at.MENU_CURSOR), _GIVE, Button.RIGHT)
+        self.steer(lambda: self.emulator.s8(at.MENU_CURSOR), column, Button.RIGHT)
         self.confirm(at.BAG_LONG_MENU_TASK)
-        self._apply(lambda: slot, 0)
 
     def pick_item(self, item: int) -> None:
         """In the open bag, finds `item` and presses A on it."""

@@ -171,7 +171,8 @@ class Scenes:
         controls = self.controls
         name = self._memory.u32(addresses.NAME_ENTRY) + _NAME_TEXT
         controls.press_until(Button.A, lambda: self._memory.u8(name) != 0xFF, "a letter")
-        controls.wait(20 + self._seed % 256)
+        is_nickname = self._memory.u8(addresses.PLAYER_PARTY_COUNT)
+        controls.wait(20 + (0 if is_nickname else self._seed % 256))
         controls.tap(Button.START)
         self._leave(Button.A, "the name to be taken")
 

@@ -35,11 +35,14 @@ class Item(enum.IntEnum):
     MAX_ELIXIR = 37
     RARE_CANDY = 68
     X_ATTACK = 75
+    X_DEFEND = 76
     X_SPEED = 77
     X_SPECIAL = 79
     SUPER_REPEL = 83
     MAX_REPEL = 84
+    ESCAPE_ROPE = 85
     REPEL = 86
+    MACH_BIKE = 259
 
 
 #: Best first.
@@ -64,7 +67,7 @@ CURES = {
     Item.FULL_HEAL: 0xFF,
     Item.FULL_RESTORE: 0xFF,
 }
-X_ITEMS = (Item.X_ATTACK, Item.X_SPECIAL, Item.X_SPEED)
+X_ITEMS = (Item.X_ATTACK, Item.X_SPECIAL, Item.X_SPEED, Item.X_DEFEND)
 REVIVES = (Item.MAX_REVIVE, Item.REVIVE)
 ETHERS = (Item.ETHER, Item.MAX_ETHER, Item.ELIXIR, Item.MAX_ELIXIR)
 #: The held item that strengthens moves of a type: Silk Scarf, Black Belt, Soft Sand, Charcoal,

@@ -15,12 +15,13 @@ TEMPLATE_SIZE = 24
 _MARGIN = 7  # the live map and its people are this far from the map's own origin
 # Offsets in save block 1
 _DYNAMIC_WARP, _KEY_ITEMS, _TEMPLATES, _FLAGS, _VARS = 0x14, 0x5D8, 0xC70, 0x1270, 0x139C
+_LAST_HEAL, _ESCAPE_WARP, _REGISTERED_ITEM = 0x1C, 0x24, 0x496
 _GENDER, _OPTIONS = 0x08, 0x14  # in save block 2
 _OBJECT = struct.Struct("<BBB2xBBxBBBB4xhhhhB11x")
 _N_OBJECTS = 16
 _PRINTER_SIZE, _N_PRINTERS = 36, 32
 _AWAITING_KEY = (1, 2, 3)  # a text printer's states at a pause or the end of a page
-_CYCLING, _SURFING = 0x06, 0x08
+_MACH_BIKE, _CYCLING, _SURFING = 0x02, 0x06, 0x08
 
 
 class Person(NamedTuple):
@@ -114,6 +115,21 @@ class Field:
         return bool(self.memory.u8(addresses.PLAYER_AVATAR) & _CYCLING)
 
     @property
+    def is_on_mach_bike(self) -> bool:
+        return bool(self.memory.u8(addresses.PLAYER_AVATAR) & _MACH_BIKE)
+
+    @property
+    def bike_motion(self) -> tuple[int, int]:
+        """The Mach Bike's gear, from 0 to 2, and its speed: the tiles that it would roll on."""
+        gear, speed = self.memory.read(addresses.PLAYER_AVATAR + 0xA, 2)
+        return gear, speed
+
+    @property
+    def registered_item(self) -> int:
+        """The one that SELECT uses."""
+        return self.memory.u16(self._save + _REGISTERED_ITEM)
+
+    @property
     def in_battle(self) -> bool:
         return bool(self.memory.u8(addresses.IN_BATTLE) & 2)
 
@@ -166,7 +182,20 @@ class Field:
     @property
     def dynamic_warp(self) -> tuple[int, int, Tile]:
         """Where lifts and the truck let out: a map, and a warp of it or, if that is -1, a tile."""
-        warp = self.memory.read(self._save + _DYNAMIC_WARP, 8)
+        return self._warp(_DYNAMIC_WARP)
+
+    @property
+    def escape_warp(self) -> tuple[int, int, Tile]:
+        """Where an Escape Rope leads, in the same form."""
+        return self._warp(_ESCAPE_WARP)
+
+    @property
+    def last_center(self) -> int:
+        """The map to which a blackout leads."""
+        return self._warp(_LAST_HEAL)[0]
+
+    def _warp(self, offset: int) -> tuple[int, int, Tile]:
+        warp = self.memory.read(self._save + offset, 8)
         group, index, arrival, x, y = struct.unpack("<BBbxhh", warp)
         return group << 8 | index, arrival, (x, y)
 

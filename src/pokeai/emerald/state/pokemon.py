@@ -14,6 +14,7 @@ PARTY_SIZE, N_BOXES, BOX_SIZE = 6, 14, 30
 RECORD_SIZE, BOXED_RECORD_SIZE = 100, 80
 _PART_ORDERS = list(itertools.permutations(range(4)))
 _BAD_EGG, _HAS_SPECIES = 1, 2
+_AVERAGE_IV = 15
 
 
 class Status(enum.IntFlag):
@@ -141,6 +142,12 @@ def create_pokemon(entry: TrainerPokemon, tables: Tables) -> Pokemon:
         ability=facts.abilities[entry.personality & 1],
         item=entry.item,
     )
+
+
+def average_pokemon(species: int, level: int, tables: Tables) -> Pokemon:
+    """What to expect of one that is given or caught."""
+    moves = tables.species(species).moves_at(level)
+    return create_pokemon(TrainerPokemon(species, level, _AVERAGE_IV, 0, 0, moves), tables)
 
 
 def read_slots(emulator: Emulator, tables: Tables, address: int) -> list[Pokemon | None]:

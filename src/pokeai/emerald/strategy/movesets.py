@@ -1,5 +1,6 @@
 """What a set of moves is worth, and so which move to forget and which TM to teach."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 from functools import cache, cached_property
@@ -66,6 +67,12 @@ class Movesets:
         attack = 1 / float(1 / (best + _SPARE_WORTH * spare + floor) @ self._shares)
         set_up = max(_SET_UP_WORTH.get(self._tables.move(move).effect, 0) for move in moves)
         return attack * (1 + set_up) + 1e-3 * float(np.mean(damage))
+
+    def strength(self, pokemon: Pokemon) -> float:
+        """The damage that it deals, times the damage that it withstands; and speed helps."""
+        hp, _, defense, speed, _, sp_defense = pokemon.stats
+        bulk = hp / (1 / defense + 1 / sp_defense)
+        return self.worth(pokemon, pokemon.moves) * bulk * math.sqrt(speed)
 
     def gain(self, pokemon: Pokemon, move: int) -> tuple[float, int | None]:
         """The share by which learning `move` betters the set, and the slot where it does best."""

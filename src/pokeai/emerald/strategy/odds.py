@@ -2,19 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from pokeai import battle as engine
 from pokeai.emerald.cartridge.tables import Tables
 from pokeai.emerald.state.bag import ETHERS
 from pokeai.emerald.state.pokemon import Pokemon, create_pokemon
-from pokeai.emerald.strategy import roster
-from pokeai.emerald.strategy.tactics import battle_bag, weights_for
+from pokeai.emerald.strategy import roster, styles
+from pokeai.emerald.strategy.tactics import battle_bag
 from pokeai.emerald.strategy.translation import NOBODY, badge_numbers, translate_pokemon
 
-_GAMES, _NODES_A_TURN = 64, 300
-# Some teams are at their worst when they hit hard, and some when they set up: the worse counts.
-_MINDS = (engine.Opponent.of("trainer"), engine.Opponent(greedy=0.1, random=0.9))
+_GAMES = 96
 _PP_IN_AN_ETHER = 10
 _SPARE_PP = 1.15  # for misses, and for attacks that a foe's type makes useless
 _ATTACKS_A_TURN = 0.7  # a judgement: the other turns go on items, switches and setting up
@@ -24,7 +22,7 @@ _STEEPNESS = 3  # a fifth too little PP halves the odds, as it runs out against 
 class Odds:
     def __init__(self, tables: Tables, seed: int) -> None:
         self._tables, self._seed = tables, seed
-        self._play = lru_cache(64)(self._play_out)
+        self._play = lru_cache(256)(self._play_out)
 
     def against(
         self,
@@ -76,10 +74,9 @@ class Odds:
             engine.Side(ours, out, bag=dict(items), badges=badge_numbers(badges)),
             engine.Side(theirs, out, bag=Counter(facts.items)),
         )
-        weights, games = weights_for(team, len(theirs)), _GAMES // len(out)
-        return min(
-            engine.estimate_odds(
-                battle, games, seed=self._seed, opponent=mind, weights=weights, nodes=_NODES_A_TURN
-            )
-            for mind in _MINDS
-        )
+        weights, games = styles.weights_for(team), _GAMES // 4
+        if not styles.is_sure(battle, team):
+            weights, games = styles.fastest(battle, team), _GAMES // len(out)
+        # On other dice than chose the style, which would flatter it. The worse mind counts.
+        play = partial(engine.estimate_odds, seed=self._seed + 1, nodes=styles.NODES_A_TURN)
+        return min(play(battle, games, opponent=mind, weights=weights) for mind in styles.MINDS)

@@ -4,13 +4,12 @@ import math
 
 from pokeai.battle.dex import plain
 from pokeai.emerald.cartridge.rom import is_randomised
-from pokeai.emerald.cartridge.tables import STARTERS, Tables, TrainerPokemon
-from pokeai.emerald.state.pokemon import create_pokemon
+from pokeai.emerald.cartridge.tables import STARTERS, Tables
+from pokeai.emerald.state.pokemon import average_pokemon
 from pokeai.emerald.strategy.movesets import Movesets
 
 BEST = "best"
 _LEVELS = (8, 14, 20, 26, 32, 40, 48)  # at which the story's hard fights come
-_AVERAGE_IV = 15
 
 
 def choices(rom: bytes) -> tuple[str, ...]:
@@ -32,12 +31,9 @@ def ball_of(choice: str, rom: bytes) -> str:
 
 
 def _promise(species: int, tables: Tables, movesets: Movesets) -> float:
-    """Damage dealt times damage withstood, over the game. A weak spell weighs most."""
-    first = TrainerPokemon(species, 5, _AVERAGE_IV, 0, 0, tables.species(species).moves_at(5))
-    pokemon, promise = create_pokemon(first, tables), 0.0
+    """Its strength over the whole game. A weak spell weighs most."""
+    pokemon, promise = average_pokemon(species, 5, tables), 0.0
     for level in _LEVELS:
         pokemon = movesets.grown(pokemon, level)
-        hp, _, defense, speed, _, sp_defense = pokemon.stats
-        bulk = hp / (1 / defense + 1 / sp_defense)
-        promise += math.log(movesets.worth(pokemon, pokemon.moves) * bulk * math.sqrt(speed))
+        promise += math.log(movesets.strength(pokemon))
     return promise

@@ -10,6 +10,8 @@ from pokeai.emerald.state.bag import BALLS, CURES, POTIONS, REPELS, REVIVES, Ite
 from pokeai.emerald.state.pokemon import Pokemon
 from pokeai.emerald.strategy import roster
 
+ROUNDS_OF_ARMS = 3
+
 
 @dataclass(frozen=True)
 class Need:
@@ -50,10 +52,11 @@ def needs(
     yield Need(potions, 3 if badges else 7, is_worth_a_trip=True)
     if not badges:
         return
-    yield Need((Item.SUPER_REPEL, *REPELS), 3, is_worth_a_trip=True)
+    yield Need((Item.SUPER_REPEL, *REPELS), min(1 + 2 * badges, 8), is_worth_a_trip=True)
     yield Need((Item.FULL_HEAL, Item.ANTIDOTE), 2)
     yield Need((Item.FULL_HEAL, Item.PARALYZE_HEAL), 2)
     yield from (Need((item,), 2 + badges // 2) for item in boosts)
+    yield Need((Item.ESCAPE_ROPE,), 1)
     yield Need(potions, 4 + badges // 2)
     yield Need((Item.SUPER_REPEL, *REPELS), 3 + 2 * badges)
     if badges > 3:
@@ -61,12 +64,13 @@ def needs(
         yield Need(REVIVES, 2 * (len(party) > 1))
 
 
-def arms(carrier: Pokemon, boosts: Collection[int]) -> Iterator[Need]:
-    """For one hard fight."""
-    for count in (2, 4):
+def arms(carrier: Pokemon, boosts: Collection[int], rounds: int = ROUNDS_OF_ARMS) -> Iterator[Need]:
+    """For one hard fight. Each round adds some of everything."""
+    for count in range(2, 2 * rounds + 1, 2):
         yield Need(_potions_for(carrier), 2 * count)
-        yield from (Need((item,), count) for item in boosts)
-        yield Need((Item.FULL_HEAL,), count)
+        yield from (Need((i,), min(count, 3) if i == Item.X_SPEED else count) for i in boosts)
+        yield Need((Item.X_DEFEND,), count - 1)
+        yield Need((Item.FULL_HEAL,), count // 2 + 1)
 
 
 def league_needs(boosts: Collection[int]) -> Iterator[Need]:

@@ -1,7 +1,6 @@
 """The default policy: the tree search for fighters, and a few rules for what it cannot weigh."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 from pokeai import battle as engine
@@ -9,17 +8,11 @@ from pokeai.emerald.cartridge.tables import Tables
 from pokeai.emerald.situation import Choice, Fight, Kind, Run, Situation, Switch, Use
 from pokeai.emerald.state.bag import BALLS, CURES, POTIONS, REVIVES, X_ITEMS, Item
 from pokeai.emerald.state.pokemon import PARTY_SIZE, Pokemon
-from pokeai.emerald.strategy import roster, supplies
+from pokeai.emerald.strategy import roster, styles, supplies
 from pokeai.emerald.strategy.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.strategy.translation import Translation
 
 _EASY_NODES, _HARD_NODES = 2_000, 20_000
-_TRIAL_GAMES, _TRIAL_NODES = 24, 100
-_FIGHTER = 8  # how many times a fighter's stages and ailments count more than a foe's or a helper's
-_AILMENTS = {
-    name: getattr(engine.Weights, name)
-    for name in ("sleep", "freeze", "paralysis", "burn", "poison", "toxic")
-}
 _A_HAIR = 0.5  # points
 
 
@@ -32,24 +25,6 @@ def battle_bag(pokemon: Pokemon, bag: Counter[int]) -> dict[int, int]:
     return {item: bag[item] for item in kinds if bag[item]}
 
 
-def weights_for(team: Sequence[Pokemon | None], n_hard_foes: int = 0) -> engine.Weights:
-    """A raised stat pays for each hard foe still to come, beyond the turns that the search sees.
-
-    A foe's lowered stat does not, since it leaves with the foe.
-    """
-    carrier = roster.carrier_of(team)
-    stage = 18 * n_hard_foes or 8
-    per_fighter = {"stage": stage, "damage_taken": 70, "fainting": 50, **_AILMENTS}
-    return engine.Weights(
-        importance=[_FIGHTER if p and roster.is_fighter(p, carrier) else 1 for p in team],
-        item=12 if n_hard_foes else 40,
-        victory=100 + 8 * stage,  # more than the stages that it ends
-        defeat=400,
-        patience=0.92 if n_hard_foes else 0.8,
-        **{name: points / _FIGHTER for name, points in per_fighter.items()},
-    )
-
-
 class Tactics:
     def __init__(self, tables: Tables, keepsakes: Keepsakes = FREE_HAND) -> None:
         self._tables, self._keepsakes = tables, keepsakes
@@ -58,6 +33,7 @@ class Tactics:
         #: The field move for which the team is out to catch a helper.
         self.quarry: int | None = None
         self._for_second: Choice | None = None  # the other half of the plan, in doubles
+        self._style: tuple[object, engine.Weights] | None = None
 
     def __call__(self, situation: Situation) -> Choice:
         situation = replace(situation, bag=self._keepsakes.spendable(situation.bag))
@@ -106,22 +82,17 @@ class Tactics:
 
     def _search(self, situation: Situation, bench: list[int]) -> Choice:
         translation = Translation(situation, self._tables, bench)
-        weights, nodes, opponent = weights_for(translation.team), _EASY_NODES, "random"
+        weights, nodes, opponent = styles.weights_for(translation.team), _EASY_NODES, "random"
         if Kind.TRAINER in situation.kind:
-            opponent, bag = (
-                "trainer",
-                battle_bag(roster.carrier_of(translation.team), situation.bag),
-            )
+            opponent, team = "trainer", translation.team
+            bag = battle_bag(roster.carrier_of(team), situation.bag)
             # X items and a long search are for fights that could be lost with an empty bag.
-            trial = engine.estimate_odds(
-                translation.battle, _TRIAL_GAMES, weights=weights, nodes=_TRIAL_NODES
-            )
-            if trial.win < 1:
-                n_foes = sum(bool(foe and foe.hp) for foe in situation.foes)
-                weights, nodes = weights_for(translation.team, n_foes), _HARD_NODES
-            else:
+            if styles.is_sure(translation.battle, team):
                 bag = {item: count for item, count in bag.items() if item not in X_ITEMS}
-            translation = Translation(situation, self._tables, bench, bag)
+                translation = Translation(situation, self._tables, bench, bag)
+            else:
+                translation = Translation(situation, self._tables, bench, bag)
+                weights, nodes = self._style_for(situation, translation), _HARD_NODES
         analysis = engine.search(
             translation.battle, nodes=nodes, opponent=opponent, weights=weights, table_mb=2
         )
@@ -143,6 +114,17 @@ class Tactics:
                 scores.setdefault((choice, second), score + _A_HAIR * _plenty(choice, situation))
         choice, self._for_second = max(scores, key=scores.__getitem__, default=(Fight(0), None))
         return choice
+
+    def _style_for(self, situation: Situation, translation: Translation) -> engine.Weights:
+        """Chosen anew only when somebody else comes out, so that a plan is seen through."""
+        match = (
+            situation.trainer,
+            [b and b.pokemon.personality for b in situation.battlers],
+            translation.slots,
+        )
+        if not situation.turn or self._style is None or self._style[0] != match:
+            self._style = match, styles.fastest(translation.battle, translation.team)
+        return self._style[1]
 
 
 def _first_aid(carrier: Pokemon, bag: Counter[int]) -> int | None:

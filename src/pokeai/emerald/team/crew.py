@@ -28,6 +28,7 @@ class Crew:
         self._world, self._menus, self._tactics, self._tell = world, menus, tactics, tell
         #: The name of the story's goal that the steps serve.
         self.goal = ""
+        self.wanted_trainers = frozenset[int]()
         self._dropped: set[tuple[str, str]] = set()
         self._spent: set[Spot | int] = set()
         self._losses = Counter[str]()
@@ -45,14 +46,16 @@ class Crew:
             frame=menus.emulator.frame,
             near=Scout(walker, menus) if walker else self._world.near,
             wants_wilds=bool(self._tactics.is_training or self._tactics.quarry),
+            registered_item=field.registered_item,
+            wanted_trainers=self.wanted_trainers,
             least_level=self._least_level,
             spent=frozenset(self._spent),
         )
 
     def note_loss(self) -> None:
-        """Each loss calls for one more level than the last one for the same goal did."""
-        self._losses[self.goal] += 1
+        """One loss may be luck. Each further one on a goal calls for a level more than the last."""
         self._least_level = min(self.look().carrier.level + self._losses[self.goal], 100)
+        self._losses[self.goal] += 1
 
     def carry_out(self, step: do.Step, walker: Walker | None = None) -> None:
         do.follow([step], lambda: self.look(walker), lambda action: self._act(action, walker))
@@ -68,6 +71,10 @@ class Crew:
                 menus.swap(slot, other)
             case do.SetOptions(options):
                 menus.set_options(options)
+            case do.Register(item):
+                menus.register(item)
+            case do.SetPace(wanted):
+                self.wanted_trainers = wanted
             case do.CloseMenus():
                 menus.close()
             case do.Seek(move):
@@ -101,6 +108,9 @@ class Crew:
                 for item in shop.stock:
                     shop.buy(item, items.get(item, 0))
                 self._menus.close()
+            case do.Pursue(goal):
+                self._tell("errand", goal.name)
+                walker.visit(goal.target, goal.answers, done=lambda: goal.is_done(walker.field))
             case do.StartPC():
                 walker.use_pc()
             case do.Deposit(slot):

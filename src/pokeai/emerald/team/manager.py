@@ -14,6 +14,7 @@ from pokeai.emerald.input.controls import Controls, Stalled
 from pokeai.emerald.input.fighting import Fighter, Policy
 from pokeai.emerald.input.menus import Menus
 from pokeai.emerald.situation import Choice, Kind, Situation
+from pokeai.emerald.state.bag import Item, read_bag
 from pokeai.emerald.story import Goal
 from pokeai.emerald.strategy import rarities, roster
 from pokeai.emerald.strategy.hits import Hit, HitWatch
@@ -88,6 +89,13 @@ class Team:
     def fly(self, section: int) -> None:
         """Flies to the town with that number on the map of Hoenn."""
         self.menus.fly(self.tables.town_map_square(section))
+
+    def may_escape(self) -> bool:
+        """Not on an errand, which would have to walk all the way back in."""
+        return self._duty is _Duty.STORY and read_bag(self.menus.emulator)[Item.ESCAPE_ROPE] > 0
+
+    def escape(self) -> None:
+        self.menus.escape()
 
     def prepare(self, walker: Walker, goal: Goal) -> None:
         self.crew.goal = goal.name

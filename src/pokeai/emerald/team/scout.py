@@ -28,6 +28,21 @@ class Scout:
     def has_item(self, items: Collection[int], within: int) -> bool:
         return self._walker.frames_until(targets.item(items), within) is not None
 
+    def wakes_within(self, frames: int) -> bool:
+        """Whether the town to which a blackout leads is so near."""
+        return self._walker.frames_to(self._walker.field.last_center, frames) is not None
+
+    def frames_to(self, goal: Goal, within: int) -> int | None:
+        """None also for a side goal that is done, or whose prerequisite is not."""
+        field = self._walker.field
+        if goal.is_done(field) or (goal.after and not goal.after(field)):
+            return None
+        return self._walker.frames_until(goal.target, within)
+
+    def wild_of(self, goal: Goal) -> tuple[int, int] | None:
+        scene = goal.foresee(self._walker.planner.region[goal.place])
+        return (scene.wild, scene.wild_level) if scene.wild else None
+
     def stocks(self, within: int) -> Sequence[list[int]]:
         return self._walker.marts_near(within)
 

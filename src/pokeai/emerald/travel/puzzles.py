@@ -200,6 +200,21 @@ class ThinIce(Room):
         return not around <= seen
 
 
+class Cracks(Room):
+    """A cracked floor bears only the Mach Bike in top gear. The state is the gear."""
+
+    start = 0
+    _TOP_GEAR = 2
+
+    def __init__(self, cracks: Iterable[Tile]) -> None:
+        self.loose = frozenset(cracks)
+
+    def enter(self, state: int, tile: Tile, direction: int) -> Hashable | None:
+        if state < self._TOP_GEAR:
+            return None if tile in self.loose else state + 1
+        return state
+
+
 # Metatiles of Mauville's gym that block, or will after a switch; and Mossdeep's first arrow.
 _BEAMS_ON = (0x228, 0x229, 0x22A, 0x22B, 0x248, 0x249, 0x250)
 _BEAMS_OFF = (0x238, 0x239, 0x23A, 0x23B, 0x21A, 0x251)
@@ -208,7 +223,7 @@ _DYNAMO_BADGE = 0x869
 _N_GATES = 8
 
 
-def room_of(terrain: Terrain, atlas: Atlas) -> Room | None:
+def room_of(terrain: Terrain, atlas: Atlas, has_bike: bool = False) -> Room | None:
     """The puzzle of this map, if it has one."""
     if terrain.place == Place.MAUVILLE_CITY_GYM and not terrain.state.flag(_DYNAMO_BADGE):
         on, off = (_with_metatiles(terrain, kinds) for kinds in (_BEAMS_ON, _BEAMS_OFF))
@@ -238,6 +253,8 @@ def room_of(terrain: Terrain, atlas: Atlas) -> Room | None:
         return ThinIce(terrain.where([tiles.THIN_ICE]), terrain.where([tiles.SLIDE_DOWN]))
     if any(thing.graphics == BOULDER for thing in terrain.people):
         return Boulders(terrain)
+    if has_bike and terrain.has_cracks:
+        return Cracks(terrain.where([tiles.CRACKED_FLOOR]))
     return None
 
 

@@ -11,11 +11,11 @@ from pokeai.emerald.cartridge.places import Place
 from pokeai.emerald.cartridge.scripts import Facts
 from pokeai.emerald.cartridge.tables import FieldMove
 from pokeai.emerald.cartridge.tiles import OFFSETS, Direction, Tile, ahead
-from pokeai.emerald.travel.puzzles import Boulders, Room, Statues, room_of
+from pokeai.emerald.travel.puzzles import Boulders, Cracks, Room, Statues, room_of
 from pokeai.emerald.travel.terrain import ROCK, STEP, TREE, Terrain
 
 SURFING = 16  # a level of its own, beside the elevations
-_WARP, _FIELD_MOVE, _FLIGHT = 100, 300, 750
+_WARP, _FIELD_MOVE, _FLIGHT, _ESCAPE = 100, 300, 750, 700
 _FIRST_VISIT_FLAG, _SEEN_LEAGUE = 0x86F, 0x8B4
 # In the order of their flags, and of their sections of the region map.
 _TOWNS = (*range(Place.LITTLEROOT_TOWN, Place.ROUTE101), *range(Place.LITTLEROOT_TOWN))
@@ -27,6 +27,7 @@ class Act(enum.Enum):
     WALK = enum.auto()  # a step that the A* core may swap for others
     STEP = enum.auto()  # exactly this step
     LEAP = enum.auto()  # a step after which the game takes over: ledge, warp, current, shore
+    DROP = enum.auto()  # from a standstill onto a cracked floor
     PUSH = enum.auto()
     SMASH = enum.auto()  # and then step where the rock or the tree was
     USE = enum.auto()  # A at water, a waterfall or a gym's door
@@ -34,6 +35,7 @@ class Act(enum.Enum):
     DIVE = enum.auto()
     SURFACE = enum.auto()
     FLY = enum.auto()
+    ESCAPE = enum.auto()
 
 
 class Ferry(NamedTuple):
@@ -82,8 +84,12 @@ def elevation_of(level: int) -> int:
 class Region:
     """Hoenn at one moment of the story. Puzzles count as solved here: see `routes`."""
 
-    def __init__(self, atlas: Atlas, facts: Facts, known_moves: Collection[int]) -> None:
-        self.atlas, self.facts = atlas, facts
+    def __init__(
+        self, atlas: Atlas, facts: Facts, known_moves: Collection[int], has_bike: bool = False
+    ) -> None:
+        self.atlas, self.facts, self._has_bike = atlas, facts, has_bike
+        #: Where an Escape Rope would lead from the player's spot, if there is one to use.
+        self.escape: tuple[int, Tile] | None = None
         allowed = {move for i, move in enumerate(FieldMove) if facts.flag(FIRST_BADGE_FLAG + i)}
         self.abilities = allowed.intersection(known_moves)
         #: Where the dynamic warps of a terrain lead: a map, and a warp's index or else a tile.
@@ -98,7 +104,7 @@ class Region:
         return self._terrains[place]
 
     def add(self, terrain: Terrain) -> Terrain:
-        room = room_of(terrain, self.atlas)
+        room = room_of(terrain, self.atlas, self._has_bike)
         if room and (FieldMove.STRENGTH in self.abilities or not isinstance(room, Boulders)):
             self.rooms[terrain] = room
         services = self._services[terrain] = {}
@@ -134,6 +140,10 @@ class Region:
                     if spot := self.spot(town, self.atlas.landings[town][at_league]):
                         yield _FLIGHT, Act.FLY, i, spot
 
+    def escapes(self) -> Iterator[Move]:
+        if self.escape and (spot := self.spot(*self.escape)):
+            yield _ESCAPE, Act.ESCAPE, 0, spot
+
     def moves(self, spot: Spot) -> list[Move]:
         terrain, tile, level = spot
         behaviour = terrain.rows[tile[1]][tile[0]].behaviour
@@ -141,12 +151,22 @@ class Region:
         for frames, act, detail, place, landing in self._services[terrain].get(tile, ()):
             if end := self.spot(place, landing):
                 moves.append((frames, act, detail, end))
+        if isinstance(room := self.rooms.get(terrain), Cracks) and tile not in room.loose:
+            moves += self._drops(terrain, tile, room)
         if FieldMove.DIVE in self.abilities:
             if terrain.map.is_underwater and behaviour not in tiles.NO_SURFACING:
                 moves += self._dive(terrain, tile, maps.SURFACE, Act.SURFACE)
             elif level == SURFING and behaviour in tiles.DEEP_WATER:
                 moves += self._dive(terrain, tile, maps.DIVE, Act.DIVE)
         return moves
+
+    def _drops(self, terrain: Terrain, tile: Tile, room: Cracks) -> Iterator[Move]:
+        for way in OFFSETS:
+            crack = ahead(tile, way)
+            if crack in room.loose and terrain.below is not None:
+                cell, end = self[terrain.below].cell(crack), self.spot(terrain.below, crack)
+                if cell and end and not cell.blocked:
+                    yield _FIELD_MOVE, Act.DROP, way, end
 
     def _dive(self, terrain: Terrain, tile: Tile, side: int, act: Act) -> list[Move]:
         links = ((link.place, tile) for link in terrain.map.connections if link.side == side)

@@ -98,6 +98,8 @@ class Planner:
 
     def _moves(self, spot: Spot) -> list[Move]:
         moves = self.region.moves(spot)
+        if spot is self.start:
+            moves += self.region.escapes()
         if not self._has_flown and spot[0].map.is_outdoors:  # the first chance is the cheapest
             self._has_flown = True
             moves += self.region.flights()

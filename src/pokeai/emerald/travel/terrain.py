@@ -19,6 +19,7 @@ STEP = 8
 WILD_BATTLE = 700  # meeting one and running away
 _TRAINER_BATTLE = 2400
 _SCENE = 40
+_SLIPPING_PAST = 200  # for each tile that a turning trainer watches
 
 NURSE, ITEM_BALL, TREE, CLERK, ROCK, BOULDER = 58, 59, 82, 83, 86, 87  # graphics
 ROAMING = frozenset({2, 3, 4, 5, 6, *range(0x19, 0x35)})  # movement types
@@ -36,7 +37,12 @@ _GAZES: dict[int, Sequence[Direction]] = {
     0x10: [UP, RIGHT],
     0x11: [DOWN, LEFT],
     0x12: [DOWN, RIGHT],
-}
+    0x13: [DOWN, UP, LEFT],
+    0x14: [DOWN, UP, RIGHT],
+    0x15: [UP, LEFT, RIGHT],
+    0x16: [DOWN, LEFT, RIGHT],
+} | {first + i: [way] for first in (0x40, 0x44, 0x48) for i, way in enumerate(Direction)}
+_TURNING = frozenset({0x01, *range(0x0D, 0x19)})
 _DEPARTMENTS = range(
     Place.LILYCOVE_CITY_DEPARTMENT_STORE_2F, Place.LILYCOVE_CITY_DEPARTMENT_STORE_5F
 )
@@ -68,6 +74,8 @@ class Terrain:
         }
         self.pads = {tile: scene.warp for tile, scene in fixtures.items() if scene.warp}
         self.barriers = {tile for tile, s in fixtures.items() if s.moves_player and not s.warp}
+        #: The turning trainers who may see each tile, and which way they then face.
+        self.watchers: dict[Tile, dict[int, int]] = {}
         self.tolls = self._tolls()
         self.wild_tolls = [0] * 256
         for kinds, rate in (
@@ -141,6 +149,10 @@ class Terrain:
         return {local_id: fight.trainers[0] for local_id, fight in fights.items() if fight.trainers}
 
     @cached_property
+    def has_cracks(self) -> bool:
+        return self.map.allows_cycling and bool(self.where([tiles.CRACKED_FLOOR]))
+
+    @cached_property
     def stocks(self) -> dict[int, list[int]]:
         """What each clerk sells, by local id."""
         clerks = [p for p in self.people if p.graphics == CLERK or self.place in _DEPARTMENTS]
@@ -184,5 +196,9 @@ class Terrain:
                         tile = ahead(person.tile, direction, distance)
                         if not (cell := self.cell(tile)) or cell.blocked:
                             break
-                        tolls[tile] += _TRAINER_BATTLE // len(gazes)
+                        if person.movement in _TURNING:
+                            self.watchers.setdefault(tile, {})[person.local_id] = direction
+                            tolls[tile] += _SLIPPING_PAST
+                        else:
+                            tolls[tile] += _TRAINER_BATTLE // len(gazes)
         return dict(tolls)

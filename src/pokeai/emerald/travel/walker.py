@@ -1,8 +1,9 @@
 """Getting the player somewhere: planning a route, following it, and planning again if need be."""
 
 import contextlib
+import itertools
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Protocol
 
 from pokeai.console.emulator import Button
@@ -10,10 +11,11 @@ from pokeai.emerald.cartridge import tiles
 from pokeai.emerald.cartridge.maps import Atlas
 from pokeai.emerald.cartridge.places import name_of
 from pokeai.emerald.cartridge.tables import FieldMove
-from pokeai.emerald.cartridge.tiles import OFFSETS, Direction, Tile, ahead
+from pokeai.emerald.cartridge.tiles import OFFSETS, Tile, ahead
 from pokeai.emerald.input.controls import Stalled
 from pokeai.emerald.input.scenes import YES, BlackedOut, Scenes
 from pokeai.emerald.travel import targets
+from pokeai.emerald.travel.gait import HORIZON, Course, Gait
 from pokeai.emerald.travel.puzzles import Boulders
 from pokeai.emerald.travel.region import FERRIES, SURFING, Act, Region
 from pokeai.emerald.travel.routes import Aim, NoRoute, Planner, Step, Target
@@ -21,12 +23,12 @@ from pokeai.emerald.travel.terrain import MIMICS, STEP, Terrain
 
 __all__ = ["BlackedOut", "NoRoute", "Walker"]
 
-_BUTTONS: dict[int, int] = {way: Button[way.name] for way in Direction}
 _WAYS = {offset: way for way, offset in OFFSETS.items()}
 _STRENGTH_IN_USE, _REPEL = 0x889, 0x4021
 _PATIENCE = 120  # frames to wait for somebody to move
 _MAX_PLANS_FROM_A_TILE = 12
 _MAX_PACES = 2000
+_LONGEST_WATCH = 600  # frames
 
 
 class Companions(Protocol):
@@ -34,6 +36,8 @@ class Companions(Protocol):
 
     def knows(self, move: int, /) -> bool: ...
     def fly(self, section: int, /) -> None: ...
+    def may_escape(self) -> bool: ...
+    def escape(self) -> None: ...
 
 
 class Walker:
@@ -48,8 +52,11 @@ class Walker:
         #: Called whenever the player is free again after being stopped on the way, and on
         #: first meeting a map's wild Pokémon with no Repel.
         self.on_pause: Callable[[], object] = lambda: None
+        #: Whether a trainer who turns is to be slipped past, or has experience that is wanted.
+        self.avoids: Callable[[int], bool] = lambda trainer: True
+        self._gait = Gait(self.controls, atlas)
         self._last_wilds: int | None = None
-        self._planner: tuple[int, Planner] | None = None
+        self._planner: tuple[object, Planner] | None = None
 
     # Errands
 
@@ -90,8 +97,9 @@ class Walker:
         """Goes to and fro among the wild Pokémon of `place` until one battle has been played."""
         way = self._reach(targets.wilds(place, tiles.WILD_WATER if water else tiles.GRASS)).facing
         handled = self.scenes.n_handled
+        self._gait.suit(Course())
         for _ in range(_MAX_PACES):
-            if self._step(way):
+            if self._gait.step(way):
                 way = tiles.OPPOSITE[way]
             elif self.scenes.settle() and self.scenes.n_handled > handled:
                 return
@@ -99,7 +107,7 @@ class Walker:
 
     def face(self, target: Target) -> bool:
         """Stands as `target` says, and presses nothing. False if the game has taken over."""
-        return self._face(self._reach(target).facing or self.field.facing)
+        return self._gait.face(self._reach(target).facing or self.field.facing)
 
     def visit(
         self,
@@ -123,10 +131,14 @@ class Walker:
 
     @property
     def planner(self) -> Planner:
-        frame = self.controls.emulator.frame
-        if self._planner is None or self._planner[0] != frame:
-            self._planner = frame, self._new_planner()
+        moment = self.controls.emulator.frame, self._may_escape
+        if self._planner is None or self._planner[0] != moment:
+            self._planner = moment, self._new_planner()
         return self._planner[1]
+
+    @property
+    def _may_escape(self) -> bool:
+        return self.atlas[self.field.map].allows_escape and self._team.may_escape()
 
     def moves_needed(self, target: Target, moves: Sequence[int]) -> list[int]:
         """Those of the field moves that the team lacks, and that every way to `target` takes."""
@@ -151,10 +163,14 @@ class Walker:
 
     def _new_planner(self, frozen: bool = False, learnt: Collection[int] = ()) -> Planner:
         field = self.field
-        region = Region(self.atlas, field, [move for move in FieldMove if self._team.knows(move)])
+        moves = [move for move in FieldMove if self._team.knows(move)]
+        region = Region(self.atlas, field, moves, self._gait.has_bike)
         region.abilities.update(map(FieldMove, learnt))
         here = region.add(Terrain.live(self.atlas, field, frozen))
         region.exits[here] = field.dynamic_warp
+        if self._may_escape:
+            place, _, tile = field.escape_warp
+            region.escape = place, tile
         level = SURFING if field.is_surfing else field.elevation
         return Planner(region, (here, field.position, level))
 
@@ -217,10 +233,15 @@ class Walker:
                 break
         return Aim()
 
-    def _pause(self) -> bool:
-        """Comes to a stop and plays whatever turns up. False if that has moved the player."""
-        before = self._here
-        if self.scenes.settle() | self._entered_wilds():
+    def _pause(self, is_expected: bool = False) -> bool:
+        """Comes to a stop and plays whatever turns up. False if that has moved the player.
+
+        An expected scene, such as a door's, is no cause for `on_pause` unless it held a battle.
+        """
+        before, handled = self._here, self.scenes.n_handled
+        self._gait.brake()
+        was_stopped = self.scenes.settle() and (not is_expected or self.scenes.n_handled > handled)
+        if was_stopped or (not is_expected and self._entered_wilds()):
             self._last_wilds = self.field.map if self.in_grass else None
             self.on_pause()
         return before == self._here
@@ -230,10 +251,11 @@ class Walker:
         return self._last_wilds != self.field.map and self.in_grass and not self.field.var(_REPEL)
 
     def _follow(self, steps: list[Step], done: Callable[[], bool]) -> bool:
-        for step, following in zip(steps, [*steps[1:], None], strict=False):
-            if step.act is Act.WALK and following and following.act in (Act.WALK, Act.RIDE):
+        for i, step in enumerate(steps, 1):
+            after = steps[i : i + HORIZON]
+            if step.act is Act.WALK and after and after[0].act in (Act.WALK, Act.RIDE):
                 continue  # the A* core finds its own way to the end of a stretch
-            while not self._take(step):
+            while not self._take(step, after):
                 if self.field.has_control or not self._pause() or done():
                     return False
             terrain, tile, _ = step.end
@@ -241,23 +263,28 @@ class Walker:
                 return False
         return True
 
-    def _take(self, step: Step) -> bool:
+    def _take(self, step: Step, after: Sequence[Step]) -> bool:
         """False if something came in between, so that the step is still to be taken."""
         act, way, (terrain, tile, _) = step
         if act is Act.WALK:
-            return self._walk(terrain, tile)
+            return self._walk(terrain, tile, after)
         if act is Act.STEP:
-            return self._step(way)
-        if act is Act.LEAP:
-            return self._leap(way)
+            return self._step([step, *after])
+        if self._is_doorway(step):  # which needs no stop first
+            start = self._here
+            self._gait.step(way, Course((way,), rolls_on=True))
+            self._pause(is_expected=True)
+            return self._here != start
         if not self._pause():
             return False
         match act:
+            case Act.LEAP | Act.DROP:
+                return self._leap(way)
             case Act.SMASH:
                 rock = ahead(self.field.position, way)
                 if any(thing.tile == rock for thing in self.field.people()) and not self._use(way):
                     return False
-                return self._step(way)
+                return self._gait.step(way)
             case Act.PUSH:
                 if not self.field.flag(_STRENGTH_IN_USE) and not self._use(way):
                     return False
@@ -270,12 +297,18 @@ class Walker:
             case Act.FLY:
                 self._team.fly(way)
                 self.scenes.settle()
+            case Act.ESCAPE:
+                self._team.escape()
+                self.scenes.settle()
             case _:
                 self._start_script(Button.A if act is Act.DIVE else Button.B)
                 self.scenes.settle([YES])
         return True
 
-    def _walk(self, terrain: Terrain, goal: Tile) -> bool:
+    def _is_doorway(self, step: Step) -> bool:
+        return step.act is Act.LEAP and step.end[0].place != self.field.map
+
+    def _walk(self, terrain: Terrain, goal: Tile, after: Sequence[Step]) -> bool:
         field, waited = self.field, 0
         while (here := field.position) != goal:
             if self._entered_wilds() and not self._pause():
@@ -288,58 +321,79 @@ class Walker:
                 if tile != here and terrain.cell(tile)
             ]
             path = terrain.grid.path(here, goal, blocked=people, level=field.elevation)
-            if not (path and self._step(_WAYS[path[1][0] - here[0], path[1][1] - here[1]])):
+            steps = [
+                Step(Act.WALK, _WAYS[x - last_x, y - last_y], (terrain, (x, y), 0))
+                for (last_x, last_y), (x, y) in itertools.pairwise((path or ())[: HORIZON + 1])
+            ]
+            if not (steps and self._step([*steps, *after])):
                 waited += STEP if path is None else _PATIENCE // 4
                 if not field.has_control or waited > _PATIENCE:
                     return False
+                self._gait.brake()
                 self.controls.wait(STEP * (path is None))
+            if field.map != terrain.place:  # the bike has rolled over the edge
+                return False
         return True
 
-    def _press(self, way: int) -> bool:
-        """Holds a direction until the player moves or the game takes over."""
-        field = self.field
-        runs = not (field.is_cycling or self.atlas[field.map].is_underwater)  # B means more there
-        buttons = _BUTTONS[way] | Button.B * runs
-        start = field.position
-        for _ in range(6 * STEP):
-            self.controls.hold(buttons)
-            if field.position != start:
-                self.controls.hold(buttons, STEP - 3)  # safely inside the shortest step
-                if field.is_cycling:  # as a saved game may be: keep it from gathering speed
-                    self._stop()
-                return True
-            if not field.has_control:
-                break
-        return False
+    def _step(self, steps: Sequence[Step]) -> bool:
+        """Takes the first of them, in the way that suits the rest."""
+        field, here = self.field, self._here
+        _, way, (terrain, tile, _) = steps[0]
+        watchers = self._watchers(terrain, tile)
+        if watchers and not self._watchers(terrain, field.position):
+            self._await_turned_backs(watchers)
+        is_cracked = terrain.has_cracks and self._gait.has_bike
+        course = Course((way,), rolls_on=True) if is_cracked else self._course(steps)
+        if field.has_control:
+            self._gait.suit(course, must_ride=is_cracked)
+        return self._here == here and self._gait.step(way, course, is_quiet=bool(watchers))
 
-    def _step(self, way: int) -> bool:
-        return self.field.has_control and self._press(way)
+    def _course(self, steps: Sequence[Step]) -> Course:
+        """As many of the steps as a bike could take without a stop."""
+        ways: list[int] = []
+        was_watched = True
+        for step in steps[:HORIZON]:
+            act, way, (terrain, (x, y), _) = step
+            is_watched = bool(self._watchers(terrain, (x, y)))
+            if act not in (Act.WALK, Act.STEP):
+                return Course(tuple(ways), rolls_on=self._is_doorway(step))
+            if terrain.rows[y][x].behaviour in tiles.ON_FOOT_ONLY or is_watched > was_watched:
+                break
+            ways.append(way)
+            was_watched = is_watched
+        return Course(tuple(ways), rolls_on=len(ways) == HORIZON)
+
+    def _watchers(self, terrain: Terrain, tile: Tile) -> dict[int, int]:
+        watchers = terrain.watchers.get(tile, {})
+        return {who: way for who, way in watchers.items() if self.avoids(terrain.trainers[who])}
+
+    def _await_turned_backs(self, watchers: Mapping[int, int]) -> None:
+        """Until one has just turned, which holds for 32 frames or more, and none looks here."""
+        self._gait.stop()
+        before = None
+        for _ in range(_LONGEST_WATCH):
+            facings = {p.local_id: p.facing for p in self.field.people() if p.local_id in watchers}
+            is_clear = facings.items().isdisjoint(watchers.items())
+            if not (facings and self.field.has_control) or (
+                is_clear and before not in (None, facings)
+            ):
+                return
+            before = facings
+            self.controls.wait()
 
     def _leap(self, way: int) -> bool:
         """Starts from a standstill, so that whatever takes over is this step's doing."""
-        if not self._pause() or not self._face(way):
+        if not self._gait.face(way):
             return False
-        self._press(way)
+        self._gait.step(way)
         self.scenes.settle()
         return True
-
-    def _face(self, way: int) -> bool:
-        """A turn can start a wild battle, which is left for the caller to play."""
-        if self.field.facing != way:
-            self.controls.hold(_BUTTONS[way])
-            self._stop()
-        return self.field.has_control
-
-    def _stop(self) -> None:
-        field = self.field
-        self.controls.wait(2)
-        self.controls.wait_until(lambda: field.is_free or not field.has_control, "a standstill")
 
     def _start_script(self, button: int) -> None:
         self.controls.press_until(button, lambda: not self.field.has_control, "an answer", 60)
 
     def _use(self, way: int) -> bool:
-        if not self._face(way):
+        if not self._gait.face(way):
             return False
         self._start_script(Button.A)
         self.scenes.settle([YES])
@@ -355,7 +409,7 @@ class Walker:
                 seen = [p for p in terrain.people if p.local_id == aim.local_id]
                 facing = terrain.beside(seen[0].tile).get(field.position) if seen else None
             if facing and facing != field.facing:
-                self._face(facing)
+                self._gait.face(facing)
             elif facing:
                 self.controls.tap(Button.A)
                 if not field.has_control:

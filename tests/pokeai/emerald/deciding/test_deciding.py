@@ -1,9 +1,11 @@
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
+from pokeai.emerald import story
 from pokeai.emerald.cartridge.tables import FieldMove
-from pokeai.emerald.deciding import care, coach, errands, recruiting, routines, training
+from pokeai.emerald.deciding import care, coach, errands, recruiting, routines, shortcuts, training
 from pokeai.emerald.deciding import steps as do
 from pokeai.emerald.state.bag import Item
 from pokeai.emerald.state.pokemon import Status
@@ -107,21 +109,72 @@ def test_one_list_serves_every_shop_in_reach():
     assert actions(replace(now, money=0), errands.restock, errands.NEAR) == []
 
 
+def trained(level, goal=FIGHT, **rest):
+    return play(world(swampert(level), **rest), coach.train, goal)[1].carrier.level
+
+
+def test_training_goes_on_only_while_it_saves_more_than_it_takes():
+    near, far = ({"wilds": {MEADOW: frames}} for frames in (100, 8000))
+    assert trained(50, **near) == 50
+    assert 8 <= trained(8, **far) < trained(8, **near) < 50
+
+
+def test_a_longer_fight_has_more_to_lose_and_is_worth_more_training():
+    five = replace(FIGHT, trainers=(RIVAL,) * 5)
+    assert trained(10, five, wilds={MEADOW: 100}) > trained(10, wilds={MEADOW: 100})
+
+
+def test_candy_makes_a_level_free_once_levels_are_dear():
+    now = world(swampert(30), bag=[Item.RARE_CANDY], badges=4)
+    assert training.frames_to_reach(now, 31, rate=1) == 0
+    assert training.frames_to_reach(replace(now, whole_bag=Counter()), 31, rate=1) == 31**3 - 30**3
+
+
+@pytest.mark.parametrize(("level", "is_behind"), [(10, True), (40, False)])
+def test_the_pace_is_set_by_the_odds_at_the_next_gym(level, is_behind):
+    goal = next(goal for goal in story.goals() if goal.name == "see the theft")
+    (pace,) = coach.set_pace(world(swampert(level), badges=1), goal)
+    assert bool(pace.wanted) == is_behind
+
+
+def test_a_trainer_beside_the_way_is_fought_only_if_wanted():
+    now = world(swampert(50), unbeaten={7: 50})
+    assert training.spar_in_passing(now) == []
+    assert training.spar_in_passing(replace(now, wanted_trainers=frozenset({7}))) == [do.Spar(7)]
+
+
+def test_a_risky_fight_is_worth_a_bed_nearby():
+    now = world(swampert(35), center=500)
+    assert actions(now, coach.rest, FIGHT) == []
+    assert actions(world(*now.party, center=500, last_center=9000), coach.rest, FIGHT) == [
+        do.Heal()
+    ]
+
+
+def test_the_bike_is_fetched_and_registered_but_not_in_a_players_game():
+    now = world(swampert(), bag=[Item.MACH_BIKE], side_goals={story.MACH_BIKE.name: 500})
+    assert actions(now, shortcuts.get_bike) == [
+        do.Pursue(story.MACH_BIKE),
+        do.Register(Item.MACH_BIKE),
+    ]
+    assert actions(replace(now, keepsakes=Keepsakes(party=(0,))), shortcuts.get_bike) == []
+
+
 @pytest.mark.parametrize(
-    ("start", "is_gauntlet", "end"),
-    [(35, False, 35), (20, False, 23), (18, True, 20)],
-    ids=["good already", "fair, and three levels add little", "good for a gauntlet"],
+    ("level", "bag", "goes"),
+    [(45, [Item.MASTER_BALL], True), (45, [], False), (90, [Item.MASTER_BALL], False)],
 )
-def test_training_stops_when_the_odds_will_do(start, is_gauntlet, end):
-    now = world(swampert(start), wilds={MEADOW: 100})
-    assert play(now, coach.train, replace(FIGHT, is_gauntlet=is_gauntlet))[1].carrier.level == end
+def test_a_legend_takes_over_if_that_beats_training(level, bag, goes, monkeypatch):
+    monkeypatch.setattr(shortcuts, "average_pokemon", lambda *wild: swampert(70))
+    now = world(swampert(level), bag=bag, side_goals={story.LEGEND.name: 9000}, legend=(384, 70))
+    assert actions(now, shortcuts.catch_legend) == [do.Pursue(story.LEGEND)] * goes
 
 
 def test_shopping_and_a_tm_come_before_training():
     marts, items = {(Item.SUPER_POTION,): 100}, {ICE_BEAM_TM: 100}
     now = world(swampert(20, known="Surf"), money=10**5, marts=marts, items=items)
     buy, pick_up, teach = actions(now, coach.train, FIGHT)
-    assert buy.items == {Item.SUPER_POTION: 8}
+    assert set(buy.items) == {Item.SUPER_POTION}
     assert (ICE_BEAM_TM in pick_up.items, teach) == (True, do.UseItem(ICE_BEAM_TM))
 
 

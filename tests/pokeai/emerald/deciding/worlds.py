@@ -15,6 +15,7 @@ ICE_BEAM_TM, MYSTIC_WATER = FIRST_TM + 12, 209
 HMS = {move: FIRST_HM + i for i, move in enumerate(FieldMove)}
 MEADOW, POND, PEAK = (1, False), (2, True), (3, False)
 RIVAL, PAIR = 0, 500
+_NOTES = steps.CloseMenus | steps.Tell | steps.NoteProgress | steps.SetPace
 FIGHT = replace(story.goals()[0], name="a fight", trainers=(RIVAL,))
 
 
@@ -107,7 +108,7 @@ def play(now, decide, *args, **kwargs):
         nonlocal now
         if isinstance(action, steps.Try):
             steps.follow([action.step], lambda: now, act)
-        elif not isinstance(action, steps.CloseMenus | steps.Tell | steps.NoteProgress):
+        elif not isinstance(action, _NOTES):
             actions.append(action)
             now = after(now, action)
 

@@ -50,3 +50,10 @@ def test_trainers_in_a_row_need_pp_for_them_all():
     assert chance(party, foes) == 1
     assert chance(party, foes, n_trainers=5) == pytest.approx(0.12, abs=0.01)
     assert chance(party, foes, {Item.ETHER: 1}, n_trainers=5) == 1
+
+
+def test_x_items_are_set_up_with_where_plain_attacks_would_lose():
+    foes = [entry("Machoke", 30, "Karate Chop"), *[entry("Machamp", 42, "Karate Chop")] * 4]
+    party, potions = [pokemon("Swampert", 40, "Strength")], {Item.HYPER_POTION: 3}
+    armed = potions | {Item.X_ATTACK: 6, Item.X_DEFEND: 5, Item.X_SPEED: 2}
+    assert chance(party, foes, armed) > chance(party, foes, potions) + 0.3

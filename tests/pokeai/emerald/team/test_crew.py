@@ -61,10 +61,10 @@ def test_a_trainer_is_tried_once_and_grass_until_something_goes_wrong(team):
     assert team.crew.look().spent == {7, MEADOW}
 
 
-def test_each_loss_for_a_goal_calls_for_one_more_level(team):
+def test_each_loss_after_the_first_for_a_goal_calls_for_one_more_level(team):
     team.menus.emulator.put(at.BATTLE_OUTCOME, "B", 2)
     team.crew.goal = FIGHT.name
-    for level in (41, 42):
+    for level in (40, 41, 42):
         assert team.handle()
         assert team.crew.look().least_level == level
 

@@ -6,7 +6,7 @@ from pokeai.emerald.cartridge.places import Place
 from pokeai.emerald.cartridge.tables import FieldMove
 from pokeai.emerald.cartridge.tiles import Direction
 from pokeai.emerald.travel import targets
-from pokeai.emerald.travel.puzzles import Barriers, Gate, Gates, Statues
+from pokeai.emerald.travel.puzzles import Barriers, Cracks, Gate, Gates, Statues
 from pokeai.emerald.travel.region import Act, Region
 from pokeai.emerald.travel.routes import NoRoute, Planner
 from tests.pokeai.emerald.text_maps import Saved, TextAtlas, planner
@@ -106,3 +106,10 @@ def test_the_real_gyms_are_solved(rom, place, start):
     _, spot, _ = next(asked.matches(leader))
     assert aim.local_id == 1
     assert len(steps) > len(asked.search.path(spot))  # the way if there were no puzzle
+
+
+def test_a_cracked_floor_takes_a_run_up():
+    def cracks(terrain):
+        return Cracks([(2, 0), (3, 0)])
+
+    assert spelt(solve("..xx.", (1, 0), (4, 0), cracks)) == "lrrrr"

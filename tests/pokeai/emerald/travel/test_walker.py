@@ -148,3 +148,23 @@ def test_trainers_and_marts_are_found_from_their_scripts_without_a_step():
     world.on_a[3, 0] = lose
     walker.fight(265)
     assert walker.trainers_near(100) == []
+
+
+def test_a_turning_trainer_is_passed_once_his_back_is_turned():
+    world, looks_around = Overworld(), 1
+    battle = world.rom.store(op(0x5C, "BHHII", 0, 265, 0, 0, 0) + END)
+    watcher = pack("BBxxhhBBxxHHIHxx", 1, 1, 2, 0, 3, looks_around, 1, 3, battle, 0)
+    walker = walker_in(world.draw(A, "##.## .....", [watcher]), (0, 1))
+    passed_at, step = [], world.step
+
+    def step_and_turn(*buttons_and_frames):
+        world.stand(1, A, (2, 0), 1, facing=1 if world.frame < 200 else 2)
+        step(*buttons_and_frames)
+
+    def note():
+        passed_at.append(world.frame)
+        yield
+
+    world.step, world.on_step[2, 1] = step_and_turn, note
+    walker.go_to(A, (4, 1))
+    assert 200 < passed_at[0] < 220
