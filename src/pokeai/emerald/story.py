@@ -11,7 +11,7 @@ from functools import cache
 from pokeai.emerald.cartridge.flags import FIRST_BADGE_FLAG, FIRST_TRAINER_FLAG
 from pokeai.emerald.cartridge.places import Place as P
 from pokeai.emerald.cartridge.scripts import Facts, Forecast
-from pokeai.emerald.cartridge.tables import FieldMove
+from pokeai.emerald.cartridge.tables import LEADERS, FieldMove
 from pokeai.emerald.input.scenes import YES
 from pokeai.emerald.travel import targets
 from pokeai.emerald.travel.routes import Target
@@ -21,7 +21,6 @@ BADGES = tuple(
     f"{name}-badge"
     for name in ("stone", "knuckle", "dynamo", "heat", "balance", "feather", "mind", "rain")
 )
-LEADERS = range(265, 273)
 MILESTONES = ("starter", "pokedex", *BADGES, "hall-of-fame")
 
 

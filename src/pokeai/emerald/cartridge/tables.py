@@ -14,6 +14,7 @@ from pokeai.emerald.cartridge.text import decode
 
 STARTERS = ("treecko", "torchic", "mudkip")  # from left to right in the bag, as sold
 N_TRAINERS, LAST_MOVE = 855, 354
+LEADERS = range(265, 273)  # the trainers, by badge
 SPECIES = frozenset({*range(1, 252), *range(277, 412)})  # the ids between are unused
 _N_TYPES, _N_ABILITIES, _MOST_PP = 18, 78, 64
 _BY_LEVEL = (4, *range(8, 14))  # ways of evolving

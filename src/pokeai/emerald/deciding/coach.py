@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from pokeai.emerald import story
+from pokeai.emerald.cartridge.tables import LEADERS
 from pokeai.emerald.deciding import care, errands, training
 from pokeai.emerald.deciding.errands import ANY_DISTANCE, FAR, NEAR
 from pokeai.emerald.deciding.steps import Buy, CloseMenus, SetPace, Steps, Try
@@ -77,7 +78,7 @@ def set_pace(world: World, goal: Goal) -> Steps:
     needs = [*supplies.arms(carrier, care.boosts(world))]
     bought = errands.basket(world, needs, [item for need in needs for item in need.kinds]).items
     then = replace(rested(world, levels), whole_bag=world.whole_bag + bought)
-    leader = story.LEADERS[list(world.badge_flags).index(False)]
+    leader = LEADERS[list(world.badge_flags).index(False)]
     is_behind = chance(then, [leader]) < _ON_COURSE
     return [SetPace(training.worth_a_fight(world)) if is_behind else SetPace()]
 

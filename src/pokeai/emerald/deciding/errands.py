@@ -46,7 +46,7 @@ def gather(world: World) -> Steps:
         return []
     types = world.tables.species(world.carrier.species).types
     boosters = (TYPE_BOOSTERS[kind] for kind in types if kind in TYPE_BOOSTERS)
-    wanted = frozenset({*ETHERS, Item.RARE_CANDY, *boosters})
+    wanted = frozenset({*ETHERS, Item.RARE_CANDY, Item.MASTER_BALL, *boosters})
     trip = [PickUp(wanted)] if world.near.has_item(wanted, _A_FEW_STEPS) else []
     return [*trip, partial(fetch_machine, within=2 * _A_FEW_STEPS)]
 

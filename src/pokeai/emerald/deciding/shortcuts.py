@@ -2,7 +2,7 @@
 
 from pokeai.emerald import story
 from pokeai.emerald.deciding import care, errands, recruiting, training
-from pokeai.emerald.deciding.errands import ANY_DISTANCE, NEAR
+from pokeai.emerald.deciding.errands import ANY_DISTANCE, FAR, NEAR
 from pokeai.emerald.deciding.steps import CloseMenus, PickUp, Pursue, Register, Steps
 from pokeai.emerald.deciding.world import World
 from pokeai.emerald.state.bag import Item
@@ -27,34 +27,38 @@ def get_bike(world: World) -> Steps:
 
 
 def get_master_ball(world: World, within: int) -> Steps:
+    """Ahead of need, while the story passes by it."""
+    return _fetch_ball(world, within) if world.badges == _BADGES_TO_SEEK_THE_BALL else []
+
+
+def _fetch_ball(world: World, within: int) -> Steps:
     ball = frozenset({Item.MASTER_BALL})
-    if world.keepsakes.has_team or world.badges != _BADGES_TO_SEEK_THE_BALL:
+    if world.keepsakes.has_team or world.bag[Item.MASTER_BALL]:
         return []
-    is_near = not world.bag[Item.MASTER_BALL] and world.near.has_item(ball, within)
-    return [PickUp(ball)] if is_near else []
+    return [PickUp(ball)] if world.near.has_item(ball, within) else []
 
 
 def catch_legend(world: World) -> Steps:
     """If the trip is shorter than training the carrier up to the legend's strength would be."""
-    if not world.bag[Item.MASTER_BALL]:
+    if (
+        world.keepsakes.has_team
+        or (frames := world.near.frames_to(story.LEGEND, ANY_DISTANCE)) is None
+    ):
         return []
-    frames = world.near.frames_to(story.LEGEND, ANY_DISTANCE)
-    if frames is None or not (wild := world.near.wild_of(story.LEGEND)):
+    if not (wild := world.near.wild_of(story.LEGEND)):
         return []
     movesets, carrier = world.movesets, world.carrier
     aim = movesets.strength(average_pokemon(*wild, world.tables))
     while carrier.level < 100 and movesets.strength(carrier) < aim:
         carrier = movesets.grown(carrier, carrier.level + 1)
-    if (
-        training.frames_to_reach(world, carrier.level, training.usual_rate(world))
-        < frames + _CATCHING
-    ):
+    training_frames = training.frames_to_reach(world, carrier.level, training.usual_rate(world))
+    if (saving := int(training_frames) - frames - _CATCHING) <= 0:
         return []
-    return [
-        recruiting.make_room,
-        errands.recover,
-        Pursue(story.LEGEND),
-        care.study,
-        care.lead_with_carrier,
-        CloseMenus(),
-    ]
+
+    def catch(world: World) -> Steps:
+        if not world.bag[Item.MASTER_BALL]:  # any other ball would take a hundred throws
+            return []
+        settle_in = care.study, care.lead_with_carrier, CloseMenus()
+        return [recruiting.make_room, errands.recover, Pursue(story.LEGEND), *settle_in]
+
+    return [*_fetch_ball(world, within=min(saving // 2, 3 * FAR)), catch]

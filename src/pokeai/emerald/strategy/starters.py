@@ -1,15 +1,20 @@
 """Which of the three in Birch's bag to take, whatever a randomiser has put there."""
 
 import math
+from collections import Counter
 
 from pokeai.battle.dex import plain
 from pokeai.emerald.cartridge.rom import is_randomised
-from pokeai.emerald.cartridge.tables import STARTERS, Tables
+from pokeai.emerald.cartridge.tables import LEADERS, STARTERS, Tables
+from pokeai.emerald.state.bag import Item
 from pokeai.emerald.state.pokemon import average_pokemon
 from pokeai.emerald.strategy.movesets import Movesets
+from pokeai.emerald.strategy.odds import Odds
 
 BEST = "best"
-_LEVELS = (8, 14, 20, 26, 32, 40, 48)  # at which the story's hard fights come
+_GYMS_WEIGHED = 6
+_BAG = Counter[int]({Item.SUPER_POTION: 4})
+_NO_CHANCE = 0.1  # what a lost cause counts as, since training mends it
 
 
 def choices(rom: bytes) -> tuple[str, ...]:
@@ -31,9 +36,11 @@ def ball_of(choice: str, rom: bytes) -> str:
 
 
 def _promise(species: int, tables: Tables, movesets: Movesets) -> float:
-    """Its strength over the whole game. A weak spell weighs most."""
-    pokemon, promise = average_pokemon(species, 5, tables), 0.0
-    for level in _LEVELS:
-        pokemon = movesets.grown(pokemon, level)
-        promise += math.log(movesets.strength(pokemon))
+    """Its strength, and its odds, at each of the first gyms. A weak spell weighs most."""
+    pokemon, odds, promise = average_pokemon(species, 5, tables), Odds(tables, seed=0), 0.0
+    for n_badges, leader in enumerate(LEADERS[:_GYMS_WEIGHED]):
+        level = max(foe.level for foe in tables.trainer(leader).team) + n_badges
+        pokemon = movesets.grown(pokemon, min(level, 100))
+        chance = odds.against([leader], [pokemon], _BAG, [i < n_badges for i in range(8)])
+        promise += math.log(chance + _NO_CHANCE) + math.log(movesets.strength(pokemon)) / 2
     return promise

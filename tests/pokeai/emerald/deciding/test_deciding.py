@@ -116,7 +116,7 @@ def trained(level, goal=FIGHT, **rest):
 def test_training_goes_on_only_while_it_saves_more_than_it_takes():
     near, far = ({"wilds": {MEADOW: frames}} for frames in (100, 8000))
     assert trained(50, **near) == 50
-    assert 8 <= trained(8, **far) < trained(8, **near) < 50
+    assert 10 <= trained(10, **far) < trained(10, **near) < 50
 
 
 def test_a_longer_fight_has_more_to_lose_and_is_worth_more_training():
