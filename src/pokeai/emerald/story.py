@@ -260,10 +260,10 @@ def _story(is_girl: bool) -> tuple[Goal, ...]:
     return tuple(story)
 
 
-def goals_before_badge(goal: Goal) -> int:
+def goals_before_badge(goal: str) -> int:
     """How many there are from this one up to the next gym's."""
     names = [each.name for each in goals()]
-    ahead = names[names.index(goal.name) :] if goal.name in names else []
+    ahead = names[names.index(goal) :] if goal in names else []
     return next((n for n, name in enumerate(ahead) if name in BADGES), len(ahead))
 
 

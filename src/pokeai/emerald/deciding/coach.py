@@ -12,7 +12,7 @@ from pokeai.emerald import story
 from pokeai.emerald.cartridge.tables import LEADERS
 from pokeai.emerald.deciding import care, errands, training
 from pokeai.emerald.deciding.errands import ANY_DISTANCE, FAR, NEAR
-from pokeai.emerald.deciding.steps import Buy, CloseMenus, SetPace, Steps, Try
+from pokeai.emerald.deciding.steps import Buy, CloseMenus, SetPace, Spar, Steps, Try
 from pokeai.emerald.deciding.training import chance, gain_level, lacks_partner
 from pokeai.emerald.deciding.world import World
 from pokeai.emerald.story import Goal
@@ -20,14 +20,16 @@ from pokeai.emerald.strategy import supplies
 
 _MOST_LEVELS_AHEAD = 25  # of the foe's best: past that, training is not the answer
 _LEVELS_WEIGHED = (1, 2, 4, 7, 12)
-# In frames. A loss takes the fight, the way back, and half of the purse that buys X items.
-_A_LOSS, _A_HARD_FOE, _A_PURCHASE = 8000, 2000, 1500
+# In frames. A loss takes the fight, the items used in it, the way back and half of the purse.
+_A_LOSS, _A_HARD_FOE, _A_PURCHASE = 9000, 3500, 1500
 _A_COIN = 0.4  # what money is worth: it buys Repels, and the X items for later fights
+_A_FULL_PURSE = 20_000  # more is of little use
 _LEAST_ODDS = 0.02  # which the playouts cannot tell from none
 _HOPELESS = 0.15  # below it, a level is gained even if the playouts see no good in it
 _OF_LATER_USE = 0.4  # the share of training that a later fight would have called for anyway
-_FORCED_FIGHTS_A_GOAL = 1.5
-_ON_COURSE, _WORTH_A_NEAR_BED = 0.7, 0.92  # odds
+_FORCED_FIGHTS_A_GOAL = 1.2
+_BESIDE_THE_WAY = 250  # frames
+_ON_COURSE, _WORTH_A_NEAR_BED = 0.8, 0.95  # odds
 # What each must add to the odds.
 _WORTH_MEDICINE, _WORTH_A_REST = 0.03, 0.1
 
@@ -65,9 +67,9 @@ def rest(world: World, goal: Goal) -> Steps:
     return visit_center(world)
 
 
-def set_pace(world: World, goal: Goal) -> Steps:
+def set_pace(world: World) -> Steps:
     """Looks ahead to the next gym, with the experience that the story will bring by then."""
-    carrier, n_goals = world.carrier, story.goals_before_badge(goal)
+    carrier, n_goals = world.carrier, story.goals_before_badge(world.goal)
     if not n_goals or all(world.badge_flags):
         return [SetPace()]
     gain = n_goals * _FORCED_FIGHTS_A_GOAL * training.usual_fight(world)
@@ -83,11 +85,21 @@ def set_pace(world: World, goal: Goal) -> Steps:
     return [SetPace(training.worth_a_fight(world)) if is_behind else SetPace()]
 
 
+def spar_in_passing(world: World) -> Steps:
+    """A trainer beside the way is the cheapest experience there is."""
+    wanted = world.wanted_trainers - world.spent
+    for trainer in world.near.trainers(_BESIDE_THE_WAY) if wanted else ():
+        if trainer in wanted and training.is_safe(world, trainer):
+            return [Spar(trainer), set_pace, errands.recover, spar_in_passing]
+    return []
+
+
 def risk(world: World, trainers: Sequence[int]) -> float:
     """The frames that are expected to go on losses."""
     odds = max(chance(world, trainers), _LEAST_ODDS)
     n_foes = sum(len(world.tables.trainer(trainer).team) for trainer in trainers)
-    return (_A_LOSS + _A_HARD_FOE * n_foes) * (1 - odds) / odds
+    a_loss = _A_LOSS + _A_HARD_FOE * n_foes + _A_COIN * min(world.money, _A_FULL_PURSE) / 2
+    return a_loss * (1 - odds) / odds
 
 
 def train(world: World, goal: Goal) -> Steps:
@@ -140,7 +152,12 @@ def _arm(world: World, goal: Goal, at_stake: float) -> Steps:
                 price = sum(world.tables.item(item).price * n for item, n in basket.items())
                 if basket and (outlay := trip + _A_COIN * price) < at_stake:
                     armed = replace(fresh, whole_bag=world.whole_bag + basket)
-                    offers.append((outlay + risk(armed, goal.trainers), Buy(stock, basket)))
+                    offers.append(
+                        (
+                            outlay + risk(armed, goal.trainers),
+                            errands.purchase(world, stock, basket),
+                        )
+                    )
             if offers and (best := min(offers, key=lambda offer: offer[0]))[0] < at_stake:
                 return [best[1]]
     return []

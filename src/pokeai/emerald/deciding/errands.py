@@ -1,6 +1,8 @@
 """Which trips are worth their time: to a Pokémon Center, to a shop, or to an item."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import partial
 
 from pokeai.emerald.deciding import care
@@ -11,6 +13,7 @@ from pokeai.emerald.strategy import roster, supplies
 from pokeai.emerald.strategy.supplies import Basket, Need
 
 _A_FEW_STEPS, NEAR, FAR, ANY_DISTANCE = 350, 1200, 4000, 40_000  # frames
+_WELL_OFF = 15_000  # with which no valuable is worth stooping for
 _BADGES_TO_BUY_TMS = 6  # Lilycove, which sells them, comes next
 
 
@@ -47,6 +50,8 @@ def gather(world: World) -> Steps:
     types = world.tables.species(world.carrier.species).types
     boosters = (TYPE_BOOSTERS[kind] for kind in types if kind in TYPE_BOOSTERS)
     wanted = frozenset({*ETHERS, Item.RARE_CANDY, Item.MASTER_BALL, *boosters})
+    if world.money < _WELL_OFF:
+        wanted |= supplies.valuables(world.tables)
     trip = [PickUp(wanted)] if world.near.has_item(wanted, _A_FEW_STEPS) else []
     return [*trip, partial(fetch_machine, within=2 * _A_FEW_STEPS)]
 
@@ -80,9 +85,39 @@ def shop(world: World, wanted: Collection[Need], within: int) -> Steps:
     trips: list[Step] = []
     for stock in stocks:
         if urgent.intersection(stock, items):
-            trips.append(Buy(stock, {item: items.pop(item) for item in stock if item in items}))
+            whole_list = {} if trips else dict(items)  # the first clerk buys enough for them all
+            trip = purchase(world, stock, whole_list)
+            trips.append(replace(trip, items={i: items.pop(i) for i in stock if i in items}))
     return trips
 
 
 def basket(world: World, wanted: Collection[Need], stock: Collection[int]) -> Basket:
-    return supplies.basket(wanted, stock, world.bag, world.money, world.tables)
+    means = world.money + sum(surplus(world).values())
+    return supplies.basket(wanted, stock, world.bag, means, world.tables)
+
+
+def purchase(world: World, stock: list[int], items: Mapping[int, int]) -> Buy:
+    """Paid for by selling the dearest of the surplus, as far as the purse falls short."""
+    short = sum(world.tables.item(item).price * n for item, n in items.items()) - world.money
+    sold = []
+    for item, takings in surplus(world).most_common():
+        if short > 0:
+            sold.append(item)
+            short -= takings
+    return Buy(stock, items, tuple(sold))
+
+
+def surplus(world: World) -> Counter[int]:
+    """What a clerk pays for one of each valuable, and of each TM that is no use to the carrier."""
+    if world.keepsakes.has_team:
+        return Counter()
+    tables, carrier = world.tables, world.carrier
+    learnable = tables.species(tables.species_at(carrier.species, 100)).machine_moves
+    spare = supplies.valuables(tables) | {
+        item
+        for item, move in tables.machines.items()
+        if world.bag[item] and not (move in learnable and tables.move(move).power)
+    }
+    return +Counter(
+        {item: tables.item(item).price // 2 for item in sorted(spare) if world.bag[item]}
+    )

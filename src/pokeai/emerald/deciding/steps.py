@@ -53,10 +53,11 @@ class Heal:
 
 @dataclass(frozen=True)
 class Buy:
-    """From the nearest clerk who has that stock."""
+    """From the nearest clerk who has that stock, once one of each of `sold` has been sold."""
 
     stock: list[int]
     items: Mapping[int, int]
+    sold: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

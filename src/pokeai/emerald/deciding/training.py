@@ -13,8 +13,7 @@ from pokeai.emerald.travel.terrain import WILD_BATTLE
 
 # In frames. A step to and fro takes longer than one straight on.
 _A_BLOW, _TRAINER_GREETING, _TRAINER_POKEMON, _PACE = 400, 900, 750, 12
-_BESIDE_THE_WAY = 400
-_SAFE_ODDS = 0.95
+_SAFE_ODDS = 0.92
 _A_FAIR_RATE = 0.6  # of the usual one
 _BADGES_TO_EAT_CANDY = 4  # it gives a whole level, so it is kept for the dearer ones
 _FROM_A_TRAINER = 1.5  # times the experience
@@ -97,7 +96,7 @@ def best_training(
     for trainer, frames in world.near.trainers(2 * errands.FAR).items():
         rates[trainer] = _rate_from(tables, trainer, frames)
     ranked = sorted((c for c in rates if c not in {*world.spent, *rivals}), key=lambda c: -rates[c])
-    return next(((c, rates[c]) for c in ranked if isinstance(c, tuple) or _is_safe(world, c)), None)
+    return next(((c, rates[c]) for c in ranked if isinstance(c, tuple) or is_safe(world, c)), None)
 
 
 def _experience(tables: Tables, species: int, level: int) -> float:
@@ -116,16 +115,7 @@ def worth_a_fight(world: World) -> frozenset[int]:
     return frozenset(t for t in range(1, N_TRAINERS) if _rate_from(world.tables, t) >= least)
 
 
-def spar_in_passing(world: World) -> Steps:
-    """A trainer beside the way is the cheapest experience there is."""
-    wanted = world.wanted_trainers - world.spent
-    for trainer in world.near.trainers(_BESIDE_THE_WAY) if wanted else ():
-        if trainer in wanted and _is_safe(world, trainer):
-            return [Spar(trainer)]
-    return []
-
-
-def _is_safe(world: World, trainer: int) -> bool:
+def is_safe(world: World, trainer: int) -> bool:
     return not lacks_partner(world, [trainer]) and chance(world, [trainer]) >= _SAFE_ODDS
 
 

@@ -104,6 +104,7 @@ class World:
     near: Surroundings = field(default_factory=Survey)
 
     # What the agent is about, and has learnt.
+    goal: str = ""
     wants_wilds: bool = False
     #: Those worth a fight, while the carrier needs more experience than the story will bring.
     wanted_trainers: frozenset[int] = frozenset()

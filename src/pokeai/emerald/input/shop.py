@@ -1,4 +1,6 @@
-"""Buying at a Poké Mart's counter."""
+"""Buying and selling at a Poké Mart's counter."""
+
+from collections.abc import Sequence
 
 from pokeai.console.emulator import Button
 from pokeai.emerald.cartridge import addresses as at
@@ -8,6 +10,20 @@ from pokeai.emerald.state.screen import TASK_DATA
 
 _LIST_ROW = 0x2006  # in the game's ShopData, followed by how far the list has scrolled
 LARGEST_STACK = 99
+_SELL = 1  # in the clerk's menu
+
+
+def sell(menus: Menus, items: Sequence[int]) -> None:
+    """Sells one of each to the clerk just spoken to, and comes back to the clerk's menu."""
+    if not items:
+        return
+    menus.reach(at.SHOP_MENU_TASK, Button.A)
+    menus.pick_row(at.SHOP_MENU_TASK, _SELL)
+    menus.reach(at.BAG_TASK, Button.NONE)
+    for item in items:
+        menus.pick_item(item)
+        menus.reach(at.BAG_TASK, Button.A)  # one of it, yes, and thanks
+    menus.reach(at.SHOP_MENU_TASK)
 
 
 class Shop:

@@ -12,7 +12,7 @@ from pokeai.emerald.strategy import roster, styles
 from pokeai.emerald.strategy.tactics import battle_bag
 from pokeai.emerald.strategy.translation import NOBODY, badge_numbers, translate_pokemon
 
-_GAMES = 96
+_GAMES, _STYLE_GAMES = 96, 12
 _PP_IN_AN_ETHER = 10
 _SPARE_PP = 1.15  # for misses, and for attacks that a foe's type makes useless
 _ATTACKS_A_TURN = 0.7  # a judgement: the other turns go on items, switches and setting up
@@ -76,7 +76,7 @@ class Odds:
         )
         weights, games = styles.weights_for(team), _GAMES // 4
         if not styles.is_sure(battle, team):
-            weights, games = styles.fastest(battle, team), _GAMES // len(out)
+            weights, games = styles.fastest(battle, team, _STYLE_GAMES), _GAMES // len(out)
         # On other dice than chose the style, which would flatter it. The worse mind counts.
         play = partial(engine.estimate_odds, seed=self._seed + 1, nodes=styles.NODES_A_TURN)
         return min(play(battle, games, opponent=mind, weights=weights) for mind in styles.MINDS)

@@ -11,6 +11,8 @@ from pokeai.emerald.state.pokemon import Pokemon
 from pokeai.emerald.strategy import roster
 
 ROUNDS_OF_ARMS = 3
+_TRINKETS = (*range(63, 68), *range(69, 72), *range(103, 111))
+_A_GOOD_PRICE = 5000  # of which a clerk pays half
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,12 @@ def league_needs(boosts: Collection[int]) -> Iterator[Need]:
         yield Need((Item.FULL_RESTORE,), 3 * n, is_worth_a_trip=True)
         yield Need(REVIVES, 2 * n, is_worth_a_trip=True)
         yield Need((Item.FULL_HEAL,), 2 * n)
+
+
+def valuables(tables: Tables) -> frozenset[int]:
+    """What fetches a good price and is of no use to the agent: nuggets, vitamins and the like."""
+    prices = {item: tables.item(item).price for item in _TRINKETS}
+    return frozenset(item for item, price in prices.items() if price >= _A_GOOD_PRICE)
 
 
 def _potions_for(pokemon: Pokemon) -> tuple[int, ...]:

@@ -13,6 +13,7 @@ from pokeai.emerald.strategy.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.strategy.translation import Translation
 
 _EASY_NODES, _HARD_NODES = 2_000, 20_000
+_STYLE_GAMES = 40
 _A_HAIR = 0.5  # points
 
 
@@ -123,7 +124,7 @@ class Tactics:
             translation.slots,
         )
         if not situation.turn or self._style is None or self._style[0] != match:
-            self._style = match, styles.fastest(translation.battle, translation.team)
+            self._style = match, styles.fastest(translation.battle, translation.team, _STYLE_GAMES)
         return self._style[1]
 
 

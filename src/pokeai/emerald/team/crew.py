@@ -9,7 +9,7 @@ from pokeai.emerald.deciding.world import Spot, World
 from pokeai.emerald.input import pc
 from pokeai.emerald.input.controls import Stalled
 from pokeai.emerald.input.menus import Menus
-from pokeai.emerald.input.shop import Shop
+from pokeai.emerald.input.shop import Shop, sell
 from pokeai.emerald.state.bag import read_bag, read_money
 from pokeai.emerald.strategy.tactics import Tactics
 from pokeai.emerald.team.scout import Scout
@@ -45,6 +45,7 @@ class Crew:
             repel_steps=field.var(_REPEL_STEPS),
             frame=menus.emulator.frame,
             near=Scout(walker, menus) if walker else self._world.near,
+            goal=self.goal,
             wants_wilds=bool(self._tactics.is_training or self._tactics.quarry),
             registered_item=field.registered_item,
             wanted_trainers=self.wanted_trainers,
@@ -101,9 +102,10 @@ class Crew:
                 walker.heal()
             case do.PickUp(items):
                 walker.pick_up(items)
-            case do.Buy(stock, items):
+            case do.Buy(stock, items, sold):
                 clerk = targets.anyone(lambda land, p: land.stocks.get(p.local_id) == stock)
                 walker.visit(clerk, settle=False)
+                sell(self._menus, sold)
                 shop = Shop(self._menus)
                 for item in shop.stock:
                     shop.buy(item, items.get(item, 0))

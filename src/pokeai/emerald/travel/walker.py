@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Protocol
@@ -28,6 +29,7 @@ _STRENGTH_IN_USE, _REPEL = 0x889, 0x4021
 _PATIENCE = 120  # frames to wait for somebody to move
 _MAX_PLANS_FROM_A_TILE = 12
 _MAX_PACES = 2000
+_CLOSE_BY = 6  # tiles
 _LONGEST_WATCH = 600  # frames
 
 
@@ -49,11 +51,12 @@ class Walker:
     def __init__(self, scenes: Scenes, atlas: Atlas, team: Companions) -> None:
         self.scenes, self.atlas, self._team = scenes, atlas, team
         self.controls, self.field = scenes.controls, scenes.field
-        #: Called whenever the player is free again after being stopped on the way, and on
-        #: first meeting a map's wild Pokémon with no Repel.
+        #: Called whenever the player is free again after being stopped on the way, on first
+        #: meeting a map's wild Pokémon with no Repel, and on nearing a trainer who is wanted.
         self.on_pause: Callable[[], object] = lambda: None
         #: Whether a trainer who turns is to be slipped past, or has experience that is wanted.
         self.avoids: Callable[[int], bool] = lambda trainer: True
+        self._sighted: set[int] = set()
         self._gait = Gait(self.controls, atlas)
         self._last_wilds: int | None = None
         self._planner: tuple[object, Planner] | None = None
@@ -313,6 +316,10 @@ class Walker:
         while (here := field.position) != goal:
             if self._entered_wilds() and not self._pause():
                 return False
+            if self._sights_a_wanted_trainer(terrain):
+                self._pause()
+                self.on_pause()
+                return False
             people = [
                 tile
                 for person in field.people()
@@ -334,6 +341,17 @@ class Walker:
             if field.map != terrain.place:  # the bike has rolled over the edge
                 return False
         return True
+
+    def _sights_a_wanted_trainer(self, terrain: Terrain) -> bool:
+        """True once for each."""
+        near = {
+            trainer
+            for person in terrain.people
+            if (trainer := terrain.trainers.get(person.local_id)) and not self.avoids(trainer)
+            if math.dist(person.tile, self.field.position) <= _CLOSE_BY
+        } - self._sighted
+        self._sighted |= near
+        return bool(near)
 
     def _step(self, steps: Sequence[Step]) -> bool:
         """Takes the first of them, in the way that suits the rest."""

@@ -17,6 +17,7 @@ from tests.pokeai.emerald.deciding.worlds import (
     ICE_BEAM_TM,
     MEADOW,
     MYSTIC_WATER,
+    NUGGET,
     PAIR,
     PEAK,
     POND,
@@ -132,15 +133,14 @@ def test_candy_makes_a_level_free_once_levels_are_dear():
 
 @pytest.mark.parametrize(("level", "is_behind"), [(10, True), (40, False)])
 def test_the_pace_is_set_by_the_odds_at_the_next_gym(level, is_behind):
-    goal = next(goal for goal in story.goals() if goal.name == "see the theft")
-    (pace,) = coach.set_pace(world(swampert(level), badges=1), goal)
+    (pace,) = coach.set_pace(world(swampert(level), badges=1, goal="see the theft"))
     assert bool(pace.wanted) == is_behind
 
 
 def test_a_trainer_beside_the_way_is_fought_only_if_wanted():
     now = world(swampert(50), unbeaten={7: 50})
-    assert training.spar_in_passing(now) == []
-    assert training.spar_in_passing(replace(now, wanted_trainers=frozenset({7}))) == [do.Spar(7)]
+    assert actions(now, coach.spar_in_passing) == []
+    assert coach.spar_in_passing(replace(now, wanted_trainers=frozenset({7})))[0] == do.Spar(7)
 
 
 def test_a_risky_fight_is_worth_a_bed_nearby():
@@ -255,3 +255,12 @@ def test_the_players_party_is_put_back_in_its_order():
 def test_there_is_nothing_to_do_before_the_starter():
     assert routines.prepare(world(), FIGHT) == routines.brace(world(), FIGHT) == []
     assert routines.tend(world()) == []
+
+
+def test_a_nugget_is_sold_only_when_the_purse_is_short_and_never_a_players():
+    now = world(swampert(), bag=[NUGGET], marts={(Item.HYPER_POTION,): 100})
+    bought = do.Buy([Item.HYPER_POTION], {Item.HYPER_POTION: 4}, sold=(NUGGET,))
+    assert actions(now, errands.restock, errands.NEAR) == [bought]
+    assert actions(replace(now, money=10**5), errands.restock, errands.NEAR)[0].sold == ()
+    theirs = replace(now, keepsakes=Keepsakes(party=(0,)))
+    assert actions(theirs, errands.restock, errands.NEAR) == []

@@ -11,7 +11,7 @@ from pokeai.emerald.state.bag import POTIONS, Item
 from pokeai.emerald.strategy.movesets import Movesets
 from tests.pokeai.battle.dex_tables import PRICES, DexTables, entry, moves, pokemon
 
-ICE_BEAM_TM, MYSTIC_WATER = FIRST_TM + 12, 209
+ICE_BEAM_TM, MYSTIC_WATER, NUGGET = FIRST_TM + 12, 209, 110
 HMS = {move: FIRST_HM + i for i, move in enumerate(FieldMove)}
 MEADOW, POND, PEAK = (1, False), (2, True), (3, False)
 RIVAL, PAIR = 0, 500
@@ -34,7 +34,7 @@ class Tables(DexTables):
         return level**3
 
     def _item(self, item):
-        return ItemFacts(f"item {item}", PRICES.get(item, 500), 0)
+        return ItemFacts(f"item {item}", {**PRICES, NUGGET: 10_000}.get(item, 500), 0)
 
     def _trainer(self, trainer):
         return replace(super()._trainer(trainer), is_double=trainer == PAIR)

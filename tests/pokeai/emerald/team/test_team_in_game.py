@@ -12,7 +12,8 @@ from pokeai.emerald.cartridge.tables import FIRST_HM, FieldMove, Tables
 from pokeai.emerald.deciding import recruiting, training
 from pokeai.emerald.game import Game
 from pokeai.emerald.input.scenes import BlackedOut
-from pokeai.emerald.state.bag import Item, read_bag
+from pokeai.emerald.input.shop import Shop, sell
+from pokeai.emerald.state.bag import Item, read_bag, read_money
 from pokeai.emerald.state.pokemon import Status, read_boxes
 from pokeai.emerald.strategy.keepsakes import look_over
 from tests.pokeai.battle.dex_tables import moves
@@ -95,12 +96,13 @@ def test_the_strongest_replaces_the_fallen(stage):
     assert stage.told("hit")[-1].startswith("Marshtomp")
 
 
-def test_a_loss_is_followed_by_training(stage):
+def test_a_second_loss_is_followed_by_training(stage):
     stage.agent.walker.settle()
     stage.set_party(stage.pokemon(MUDKIP, 5, hp=1))
     stage.agent.walker.heal()
-    with pytest.raises(BlackedOut):
-        stage.fight(ROXANNE)
+    for _ in range(2):
+        with pytest.raises(BlackedOut):
+            stage.fight(ROXANNE)
     stage.prepare()
     assert stage.party()[0].level == 6
 
@@ -244,3 +246,16 @@ def test_giving_up_says_what_a_free_hand_would_do_and_puts_the_options_back(stag
     with pytest.raises(Stuck, match=r"--free-hand\) it could teach SWAMPERT ICE BEAM"):
         stage.agent.play()
     assert stage.field.options == SLOW_OPTIONS
+
+
+def test_a_clerk_buys_one_of_each_thing_and_then_sells(stage):
+    nugget, roar_tm, menus = 110, 293, stage.agent.team.menus
+    stage.give({nugget: 2, roar_tm: 1})
+    before = read_money(stage.emulator)
+    stage.shop(Item.POTION)
+    sell(menus, [nugget, roar_tm])
+    Shop(menus).buy(Item.POTION, 1)
+    menus.close()
+    bag = read_bag(stage.emulator)
+    assert (bag[nugget], bag[roar_tm], bag[Item.POTION]) == (1, 0, 1)
+    assert read_money(stage.emulator) == before + 5000 + 500 - 300
