@@ -40,9 +40,12 @@ _APART = {
     ),
     r"Inside Of Truck": "is only for the start of the game",
     _LEAGUE: "is behind the League's locked doors: `beat Wallace` goes through them",
-    r"Sky Pillar ([3-5]F|Top)|Mirage Tower [34]F|Safari Zone North(west)?": (
-        "takes a bicycle, and the agent does not ride"
+    r"Sky Pillar ([3-5]F|Top)|Mirage Tower [34]F": (
+        "is past cracked floors, for which the Mach Bike must be registered to SELECT"
     ),
+    r"Safari Zone North(west)?": "takes a bicycle up slopes or along rails, which the agent cannot",
+    r"Cave Of Origin (Entrance|1F|B1F)": "is guarded, except when the story leads there",
+    r"Scorched Slab": "is behind a Kecleon on Route 120, which the agent leaves where it is",
     r"SS Tidal.*|Battle Frontier.*": "takes the S.S. Tidal, which the agent does not board",
     r"Desert Ruins|Island Cave|Ancient Tomb|Sealed Chamber Inner Room": (
         "is sealed by a Braille riddle, and the agent solves none"
@@ -96,7 +99,7 @@ def require(
         safari = [place for place in places if is_in_safari(place) and not why_apart(place)]
         gate = targets.anywhere_in(Place.ROUTE121_SAFARI_ZONE_ENTRANCE)
         if not safari or POKEBLOCK_CASE.is_had(site) or walker.destination(gate, needed) is None:
-            raise _closed(subject, places)
+            raise _closed(site, subject, places)
         _check_fare(site, subject, safari[0])
         return require_gift(site, POKEBLOCK_CASE, "the Safari Zone")
     hindrances = {move: _hindrance(site, move) for move in needed}
@@ -149,12 +152,18 @@ def _sentence(subject: str, place: int, predicate: str) -> str:
     return f"{name_of(place)} {predicate}"
 
 
-def _closed(subject: str, places: list[int]) -> Exception:
+def _closed(site: Worksite, subject: str, places: list[int]) -> Exception:
     if not places:
         return LookupError()
     place = min(places, key=lambda place: why_apart(place) is not None)
     why = why_apart(place) or "cannot be reached on foot at this point in the story"
-    return Refused(_sentence(subject, place, why), PROGRESS)
+    if (
+        not subject
+        or why_apart(place)
+        or site.walker.destination(targets.anywhere_in(place)) is None
+    ):
+        return Refused(_sentence(subject, place, why), PROGRESS)
+    return Refused(f"{subject} {at(place)}, in a part that {why}", PROGRESS)
 
 
 def _hindrance(site: Worksite, move: FieldMove) -> str | None:

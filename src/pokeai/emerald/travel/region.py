@@ -20,6 +20,10 @@ _FIRST_VISIT_FLAG, _SEEN_LEAGUE = 0x86F, 0x8B4
 # In the order of their flags, and of their sections of the region map.
 _TOWNS = (*range(Place.LITTLEROOT_TOWN, Place.ROUTE101), *range(Place.LITTLEROOT_TOWN))
 _LONGEST_CURRENT = 400
+#: Where a script looks at the very tile from which the player surfaces.
+_DIVE_SPOTS: dict[tuple[int, Tile], tuple[int, Tile]] = {
+    (Place.UNDERWATER_SEALED_CHAMBER, (12, 44)): (Place.SEALED_CHAMBER_OUTER_ROOM, (10, 19))
+}
 _CLEARED_BY = {ROCK: FieldMove.ROCK_SMASH, TREE: FieldMove.CUT}
 
 
@@ -63,6 +67,7 @@ FERRIES: dict[int, list[Ferry]] = {
         Ferry(2, 0, Place.DEWFORD_TOWN, (11, 9), 1800),
         Ferry(2, 0, Place.ROUTE104_MR_BRINEYS_HOUSE, (5, 4), 4000),
     ],
+    Place.SAFARI_ZONE_SOUTH: [Ferry(1, 0, Place.ROUTE121_SAFARI_ZONE_ENTRANCE, (9, 4), 600)],
     Place.ROUTE112_CABLE_CAR_STATION: [
         Ferry(1, 0, Place.MT_CHIMNEY_CABLE_CAR_STATION, (6, 7), 1000)
     ],
@@ -170,7 +175,8 @@ class Region:
 
     def _dive(self, terrain: Terrain, tile: Tile, side: int, act: Act) -> list[Move]:
         links = ((link.place, tile) for link in terrain.map.connections if link.side == side)
-        if (target := next(links, terrain.state.dive_warp)) and (end := self.spot(*target)):
+        otherwise = _DIVE_SPOTS.get((terrain.place, tile), terrain.state.dive_warp)
+        if (target := next(links, otherwise)) and (end := self.spot(*target)):
             there, (x, y), level = end
             if not there.rows[y][x].blocked and (act is Act.DIVE or level == SURFING):
                 return [(_FIELD_MOVE + _WARP, act, 0, end)]

@@ -59,7 +59,8 @@ class Walker:
         self._sighted: set[int] = set()
         self._gait = Gait(self.controls, atlas)
         self._last_wilds: int | None = None
-        self._planner: tuple[object, Planner] | None = None
+        self._planned_at: object = None
+        self._planners: dict[frozenset[int], Planner] = {}  # by the moves supposed
 
     # Errands
 
@@ -106,6 +107,8 @@ class Walker:
                 way = tiles.OPPOSITE[way]
             elif self.scenes.settle() and self.scenes.n_handled > handled:
                 return
+            elif self.field.map != place:  # the Safari Zone's time has run out
+                return
         raise Stalled(f"met no wild Pokémon in {name_of(place)}")
 
     def face(self, target: Target) -> bool:
@@ -134,10 +137,15 @@ class Walker:
 
     @property
     def planner(self) -> Planner:
+        return self._supposing(frozenset())
+
+    def _supposing(self, learnt: frozenset[int]) -> Planner:
         moment = self.controls.emulator.frame, self._may_escape
-        if self._planner is None or self._planner[0] != moment:
-            self._planner = moment, self._new_planner()
-        return self._planner[1]
+        if self._planned_at != moment:
+            self._planned_at, self._planners = moment, {}
+        if learnt not in self._planners:
+            self._planners[learnt] = self._new_planner(learnt=learnt)
+        return self._planners[learnt]
 
     @property
     def _may_escape(self) -> bool:
@@ -154,7 +162,7 @@ class Walker:
 
     def destination(self, target: Target, learnt: Collection[int] = ()) -> int | None:
         """The map where the route would end, if the team could use those field moves too."""
-        planner = self._new_planner(learnt=learnt) if learnt else self.planner
+        planner = self._supposing(frozenset(learnt))
         if not (match := next(planner.matches(target), None)):
             return None
         place = match[1][0].place
