@@ -15,10 +15,12 @@ from rctai.errors import TrackError
 
 FLAT, END_STATION, BEGIN_STATION, MIDDLE_STATION = 0, 1, 2, 3
 BRAKES, PHOTO, BLOCK_BRAKES = 99, 114, 216
+BLOCK_BRAKES_AT_SPEED = 350  # our own number, for block brakes that a TD7 has set above a walk
 BOOSTER, CABLE_LIFT, POWERED_LIFT = 100, 123, 182
+LAST_TD6_PIECE = 256
 
 CHAIN_FLAG, INVERTED_FLAG = 0x80, 0x40
-DEFAULT_BRAKE_SPEED, MAX_BRAKE_SPEED = 8, 30
+DEFAULT_BRAKE_SPEED, MAX_BRAKE_SPEED, BLOCK_SPEED = 8, 30, 2
 
 
 class Joint(NamedTuple):
@@ -130,9 +132,14 @@ class Element(NamedTuple):
     def of(cls, name: str | int | Piece, chain: bool = False, speed: int | None = None) -> Self:
         """`speed` is a brake's setting, an even number of 2.25 mph units."""
         kind = piece(name)
+        if kind.id == BLOCK_BRAKES and speed is not None:
+            kind, speed = (
+                (kind, None) if speed == BLOCK_SPEED else (piece(BLOCK_BRAKES_AT_SPEED), speed)
+            )
         adjustable = "has_speed" in kind.traits and kind.id != BLOCK_BRAKES
         if speed is None:
-            speed = DEFAULT_BRAKE_SPEED if adjustable else 0
+            usual = BLOCK_SPEED if kind.id in ANY_BLOCK_BRAKES else DEFAULT_BRAKE_SPEED
+            speed = usual if adjustable else 0
         elif not adjustable:
             raise TrackError(f"{kind.name} has no speed setting")
         elif speed not in range(2, MAX_BRAKE_SPEED + 1, 2):

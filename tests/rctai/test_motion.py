@@ -35,7 +35,10 @@ def test_a_piece_of_another_ride_is_named():
 
 
 def test_the_table_is_what_its_script_makes(reference_data, monkeypatch):
-    made = {}
+    """The reference tables end with the TD6's pieces, and have no path for a reverser's bogie."""
+    made, kept = {}, WOODEN.rules.pieces | ride_type_named("twister").rules.pieces
     monkeypatch.setattr(make_motion, "write_table", made.__setitem__)
     make_motion.main(reference_data / "coasters" / "tables")
-    assert json.loads(json.dumps(made)) == {name: read_table(name) for name in ("motion", "sweeps")}
+    for name in ("motion", "sweeps"):
+        ours = [row for row in json.loads(json.dumps(made[name])) if row[0] in kept]
+        assert ours == [row for row in read_table(name) if row[0] in kept] != []

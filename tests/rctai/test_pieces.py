@@ -25,7 +25,9 @@ def test_names_as_people_spell_them(typed, name):
 def test_every_piece_is_found_by_its_own_name_and_mirrors_back():
     for piece in PIECES:
         assert rctai.piece(piece.name) is piece
-        assert PIECES[piece.plain].name == piece.name.removesuffix("_covered")
+        assert PIECES[piece.plain].name == piece.name.removesuffix("_covered").removesuffix(
+            "_at_speed"
+        )
     for number in rctai.rides.ride_type_named("wooden").rules.pieces:
         assert PIECES[PIECES[number].mirror].mirror == number
 
@@ -45,7 +47,7 @@ def test_elements_read_back_what_they_print():
         assert Element.parse(str(element)) == element
 
 
-@pytest.mark.parametrize("text", ["brakes@7", "brakes@32", "brakes@fast", "flat@4", "257", ""])
+@pytest.mark.parametrize("text", ["brakes@7", "brakes@32", "brakes@fast", "flat@4", "351", ""])
 def test_nonsense_is_refused(text):
     with pytest.raises(rctai.TrackError):
         Element.parse(text)

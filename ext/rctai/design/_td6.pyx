@@ -38,6 +38,11 @@ cdef enum:
     QUARTER_LOOP_ALIAS = 101
     SPIN_TOGGLE = 256
     SPIN_TOGGLE_ALIAS = 100
+    # Only a TD7 gives block brakes a speed. In a TD6 those bits are the angle of the seats.
+    BLOCK_BRAKES = 216
+    BLOCK_BRAKES_AT_SPEED = 350
+    SPEED_BITS = 0x0F
+    PLAIN_BLOCK_SPEED = 1
     DOOR_BELOW = -128  # stands for a height of -1, which would end the list
 
 cdef packed struct Header:
@@ -132,9 +137,14 @@ cdef Py_ssize_t end_of_list(
 
 cdef list read_elements(const uint8_t* data, Py_ssize_t size, int ride_type, bint is_td7):
     cdef Py_ssize_t at, piece
-    if is_td7:
-        return [element(data[at] | data[at + 1] << 8, data[at + 2]) for at in range(0, size, 3)]
     elements = []
+    if is_td7:
+        for at in range(0, size, 3):
+            piece = data[at] | data[at + 1] << 8
+            if piece == BLOCK_BRAKES and data[at + 2] & SPEED_BITS != PLAIN_BLOCK_SPEED:
+                piece = BLOCK_BRAKES_AT_SPEED
+            elements.append(element(piece, data[at + 2]))
+        return elements
     for at in range(0, size, 2):
         piece = data[at]
         if piece == QUARTER_LOOP_ALIAS:
@@ -360,6 +370,12 @@ cdef object td6_id(piece, int ride_type):
     return piece
 
 
+cdef tuple td7_row(piece, flags):
+    if piece == BLOCK_BRAKES:
+        return piece, flags & ~SPEED_BITS | PLAIN_BLOCK_SPEED
+    return BLOCK_BRAKES if piece == BLOCK_BRAKES_AT_SPEED else piece, flags
+
+
 cdef tuple door_row(door):
     z = exact(door.z, "a door's z", 127, -127)
     bits = exact(door.direction, "a door's direction", 3) | door.unused_bits & 0x7C
@@ -377,7 +393,8 @@ def dump(design):
         if design.maze:
             raise DesignError("only a maze has maze tiles")
         if design.version == TD7:
-            body += write_list(TD7_PIECE, design.elements, b"\xff\xff", "pieces")
+            rows = [td7_row(piece, flags) for piece, flags in design.elements]
+            body += write_list(TD7_PIECE, rows, b"\xff\xff", "pieces")
         else:
             rows = [(td6_id(piece, design.ride_type), flags) for piece, flags in design.elements]
             body += write_list(TD6_PIECE, rows, b"\xff", "pieces")

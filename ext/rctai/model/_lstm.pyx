@@ -80,7 +80,7 @@ KERNELS = ("portable", "avx2", "avx512")[:1 + bool(HAS_AVX2) + bool(HAS_AVX2 and
 
 cdef void start_context(Context* context) noexcept nogil:
     memset(context, 0, sizeof(Context))
-    context.piece = N_PIECES - 1
+    context.piece = 256  # one that no track starts with
 
 
 cdef void advance_context(Context* context, const PieceShape* shape, int piece,

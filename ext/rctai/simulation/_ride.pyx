@@ -591,7 +591,8 @@ cdef class Simulator:
                     break
                 if trial.impatient and not turns_back and (train.velocity < 0 or (
                         trial.wary and train.velocity < WARY_CLIMBING_SPEED
-                        and train.acceleration < 0 and train.calm_pull < 0)):
+                        and train.acceleration < 0 and train.calm_pull < 0
+                        and front.mechanism != BLOCK_BRAKE)):  # whose tyres move it on
                     run.outcome = STALLED
                     break
                 if self.derails and flies_off(&train, before, trial.impatient):

@@ -28,7 +28,7 @@ from rctai.track._land cimport (
 )
 
 cdef enum:
-    N_PIECES = 257
+    N_PIECES = 351
     MAX_BLOCKS = 16
     MAX_PIECES = 4096  # in one track; at six tiles a piece, coordinates stay within int16
     MAX_PLATFORM = 32  # tiles

@@ -6,6 +6,7 @@ Fact = dict[str, Any]
 
 ENOUGH_DESIGNS = 4  # with fewer, a type is taken to have the groups that its family uses
 TD6_PIECES = 256
+BOOSTER, BLOCK_BRAKES, BLOCK_BRAKES_AT_SPEED = 100, 216, 350
 CURVED_LIFTS = (209, 210)  # which have a chain of their own
 # Groups that the menu asks for, where the game files a piece under another or under none.
 INSTEAD = {
@@ -64,6 +65,7 @@ def menu_of(ride: Fact, pieces: list[Fact]) -> list[list[Any]]:
         plain = offered(pieces, set(ride["covered_groups"]), drawable)
         covered = {f"{pieces[number]['name']}_covered" for number in plain}
         ids |= {piece["id"] for piece in pieces if piece["name"] in covered}
+        ids |= {BLOCK_BRAKES_AT_SPEED} if BLOCK_BRAKES in ids else set()
         chained = {number for number in ids if chainable(pieces[number], groups)}
         if "up_incline_requires_lift" in ride["flags"]:
             ids = {i for i in ids if i in chained or "up" not in pieces[i]["flags"]}
@@ -89,4 +91,6 @@ def usual_pieces(
     groups = {group for number in examples for group in groups_needed(pieces[number])}
     used = set().union(*family)
     used |= {pieces[number]["mirror"] for number in used}
-    return {number for number in menu & used if groups_needed(pieces[number]) <= groups}
+    usual = {number for number in menu & used if groups_needed(pieces[number]) <= groups}
+    # A type that the original game lacks has no file to suit, and may have no other drive.
+    return usual | (menu & {BOOSTER} if ride["name"] == "lsm_rc" else set())

@@ -52,7 +52,8 @@ def measure(
     for held, run in groupby(range(len(points)), conditions):
         steps = list(run)
         rises = points[steps[0]][2] % STEP, points[steps[-1]][2] % STEP
-        stretches.append([sum(costs[step] for step in steps), *held, len(steps), *rises])
+        if distance := sum(costs[step] for step in steps):  # a few hops turn a car on the spot
+            stretches.append([distance, *held, len(steps), *rises])
 
     dx, dy = shape["dx"], shape["dy"]
     for _ in range(direction):
@@ -67,6 +68,7 @@ def main(folder: Path) -> None:
         for name in ("pieces", "subpositions", "physics")
     )
     modelled = {piece for ride in RIDE_TYPES.values() if ride.rules for piece in ride.rules.menu}
+    modelled &= set(range(len(paths)))
     rows = [
         [piece, direction, *measure(shapes[piece], paths[piece], direction, physics)]
         for piece in sorted(modelled)

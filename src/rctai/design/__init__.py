@@ -23,7 +23,7 @@ from rctai.design.parts import (
     TrainColours,
 )
 from rctai.files import StrPath, write_file
-from rctai.pieces import Element
+from rctai.pieces import LAST_TD6_PIECE, Element
 from rctai.rides import DEFAULT_TYPE, LAUNCH_MODES, RideType, rules_of
 
 __all__ = [
@@ -86,6 +86,11 @@ class Design:
             lift_speed=rules.lift_speeds[0],
             mode_setting=rules.default_launch_speed if rules.modes.circuit in LAUNCH_MODES else 0,
         )
+
+    @property
+    def needs_td7(self) -> bool:
+        """Whether it has a piece that no TD6 can hold."""
+        return any(element.id > LAST_TD6_PIECE for element in self.elements)
 
     @property
     def suffix(self) -> str:

@@ -116,6 +116,10 @@ class Model:
             version = header["version"]
             if version == FORMAT_VERSION:
                 piece_ids, about = [PIECES[i].id for i in header["pieces"]], dict(header["about"])
+                # A piece that is newer than the model is read as one that it knows nothing of.
+                if "embedding" in arrays:
+                    n_newer = max(len(PIECES) - len(arrays["embedding"]), 0)
+                    arrays["embedding"] = np.pad(arrays["embedding"], [(0, n_newer), (0, 0)])
         except (
             safetensors.SafetensorError, LookupError, TypeError, ValueError, RecursionError
         ):  # fmt: skip

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from rctai.pieces import BLOCK_BRAKES, INVERTED_FLAG, Element
+from rctai.pieces import BLOCK_BRAKES, BLOCK_BRAKES_AT_SPEED, INVERTED_FLAG, Element
 from rctai.track._land import turned
 from rctai.track.track import Pose
 
@@ -41,7 +41,7 @@ def in_park(origin: Pose, pose: Pose) -> dict[str, int]:
 def placement(origin: Pose, pose: Pose, element: Element) -> dict[str, int]:
     """The arguments of a `trackplace` action that do not depend on the ride."""
     return in_park(origin, pose._replace(z=pose.z - element.piece.entry_height)) | {
-        "trackType": element.id,
+        "trackType": BLOCK_BRAKES if element.id == BLOCK_BRAKES_AT_SPEED else element.id,
         "brakeSpeed": BLOCK_BRAKE_SPEED if element.id == BLOCK_BRAKES else element.speed or 0,
         "trackPlaceFlags": int(element.chain) | 2 * bool(element.flags & INVERTED_FLAG),
         "colour": 0,

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rctai.pieces import Element, Joint, Piece
+from rctai.pieces import INVERTED_FLAG, Element, Joint, Piece
 from rctai.track._land import turned
 
 Floats = NDArray[np.floating[Any]]
@@ -22,7 +22,6 @@ STEP = 0.25  # tiles
 UP = np.array([0.0, 0.0, 1.0])
 POINTS_PER_TILE = 4
 
-_INVERTED_FLAG = 0x40  # a flying coaster's track, hung upside down
 _CLIMBS = {"level": 0.0, "up25": atan(0.5), "up60": atan(2), "up90": pi / 2}
 _PITCHES = _CLIMBS | {name.replace("up", "down"): -a for name, a in _CLIMBS.items() if a}
 _ROLLS = {"level": 0.0, "left": radians(38), "right": radians(-38), "upside_down": pi}
@@ -32,6 +31,10 @@ _WAYPOINTS: dict[str, list[tuple[float, float, float, float]]] = {
     "vertical_loop": [(2, 0.3, 10, 90), (1, 0.5, 16, 180), (0, 0.7, 10, 270)],
     "large_half_loop_up": [(4, 0.6, 20, 90)],
     "large_half_loop_down": [(2, 0.4, -13, -90)],
+    "large_half_loop_uninverted_up": [(4, 0.6, 20, 90)],
+    "large_half_loop_inverted_down": [(2, 0.4, -13, -90)],
+    "medium_half_loop_up": [(3, 0.6, 15, 90)],
+    "medium_half_loop_down": [(1.5, 0.4, -10, -90)],
     "half_loop_up": [(2, 0, 10, 90)],
     "half_loop_uninverted_up": [(2, 0, 10, 90)],
     "half_loop_down": [(1, 0, -7, -90)],
@@ -106,6 +109,8 @@ def _rolls(piece: Piece) -> tuple[float, float]:
 @cache
 def piece_curve(piece: Piece) -> Floats:
     """Points, lefts and ups of a piece that starts at the origin in direction 0."""
+    if "flips" in piece.traits:  # as the track that it started on sees it
+        piece = piece._replace(end=piece.end._replace(roll="upside_down"))
     first = piece.start.diagonal * pi / 4
     last = (piece.turn * pi / 2 + piece.end.diagonal * pi / 4 - first + pi) % (2 * pi) - pi + first
     if piece.turn == 2:
@@ -142,7 +147,7 @@ def track_curve(elements: Sequence[Element]) -> Curve:
         piece = element.piece
         part = piece_curve(piece) @ TURNS[direction]
         part[0] += cursor
-        if element.flags & _INVERTED_FLAG:
+        if element.flags & INVERTED_FLAG:
             part[0, :, 2] += 2 * STEP
             part[1:] *= -1
         parts.append(part)

@@ -43,7 +43,7 @@ def why_undrawable(design: Design) -> str | None:
     if len(design.elements) > PIECE_LIMIT:
         return f"it has over {PIECE_LIMIT:,} pieces, too many to draw"
     if unknown := [e.id for e in design.elements if not 0 <= e.id < len(PIECES)]:
-        return f"piece {unknown[0]} is not one of the original game's, so its shape is unknown"
+        return f"piece {unknown[0]} is not one of the game's, so its shape is unknown"
     if np.ptp(np.cumsum([0] + [e.piece.dz for e in design.elements])) > MAX_HEIGHT:
         return f"it is over {MAX_HEIGHT} steps tall, far more than the game can build"
     return None

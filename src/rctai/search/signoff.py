@@ -85,7 +85,7 @@ def with_trains(design: Design, n_trains: int) -> Design:
 
 def version_for(design: Design, brief: Brief) -> int:
     """The kind of file that can hold the pieces that the brief may have added."""
-    return TD7 if brief.newer_pieces else design.version
+    return TD7 if brief.newer_pieces or design.needs_td7 else design.version
 
 
 def _findings(design: Design, track: Track) -> dict[str, Any]:

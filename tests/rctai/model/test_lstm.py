@@ -102,8 +102,8 @@ def test_threads_share_a_network():
 
 @pytest.mark.parametrize(
     "push",
-    [([0], [0], [0]), ([-2], [0], [0]), ([-1], [257], [0]), ([-1], [-1], [0]), ([], [0], [0]),
-     ([-1] * 3, [0] * 3, [0] * 3)],
+    [([0], [0], [0]), ([-2], [0], [0]), ([-1], [len(PIECES)], [0]), ([-1], [-1], [0]),
+     ([], [0], [0]), ([-1] * 3, [0] * 3, [0] * 3)],
 )  # fmt: skip
 def test_a_batch_refuses_rows_and_pieces_that_do_not_exist(push):
     with pytest.raises(ValueError):
@@ -114,8 +114,8 @@ def test_a_batch_refuses_rows_and_pieces_that_do_not_exist(push):
 @pytest.mark.parametrize("spoil", [lambda a: a[:-1], lambda a: a[None], lambda a: a[:0]])
 def test_a_network_refuses_arrays_of_the_wrong_shape(spoilt, spoil):
     tokens = random_model().tokens
-    shapes = [(257, 64), (N_FEATURES + 16, 64), 64, (32, 64)]
-    shapes += [(257, len(tokens)), (N_FEATURES + 32, len(tokens))]
+    shapes = [(len(PIECES), 64), (N_FEATURES + 16, 64), 64, (32, 64)]
+    shapes += [(len(PIECES), len(tokens)), (N_FEATURES + 32, len(tokens))]
     arrays = [np.array(tokens), np.array(joins(tokens)), *map(np.zeros, shapes)]
     assert Network(*arrays).state_size == 64
     arrays[spoilt] = spoil(arrays[spoilt])

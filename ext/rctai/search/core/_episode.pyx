@@ -18,7 +18,6 @@ from rctai.track._geometry cimport (
     CHAIN_FLAG,
     COLLIDES,
     MAX_PIECES,
-    N_PIECES,
     NO_ROOM,
     STATION,
     Layout,
@@ -51,7 +50,10 @@ cdef enum:
     N_GAUGES = 3  # after the features, and before a 1 among zeros for the last piece
 
 STATUSES = "building", "closed", "illegal", "off_plot", "collision", "stall", "stuck", "too_long"
-OBSERVATION_SIZE = FEATURES + N_GAUGES + N_PIECES
+cdef enum:
+    N_OBSERVED = 257  # kinds of piece; the last stands for all that a TD6 cannot hold
+
+OBSERVATION_SIZE = FEATURES + N_GAUGES + N_OBSERVED
 
 cdef double CLOSING_REWARD = 1, FAILURE_REWARD = -1, REWARD_PER_TILE_NEARER = 0.01
 cdef float STALLING_SPEED = 0.1
@@ -209,12 +211,12 @@ cdef class Episode:
 
     def observation(self):
         cdef float* values = &self.observation_view[0]
-        memset(values, 0, (FEATURES + N_GAUGES + N_PIECES) * sizeof(float))
+        memset(values, 0, (FEATURES + N_GAUGES + N_OBSERVED) * sizeof(float))
         write_features(&self.context, values)
         values[<int>FEATURES] = min(self.coast.speed_squared / 400, 2)
         values[FEATURES + 1] = self.distance / 128.0
         values[FEATURES + 2] = 1 - <float>self.layout.n_pieces / self.max_pieces
-        values[FEATURES + N_GAUGES + self.context.piece] = 1
+        values[FEATURES + N_GAUGES + min(self.context.piece, N_OBSERVED - 1)] = 1
         return self.observation_array.copy()
 
     def mask(self):
