@@ -105,9 +105,9 @@ class Walker:
         for _ in range(_MAX_PACES):
             if self._gait.step(way):
                 way = tiles.OPPOSITE[way]
-            elif self.scenes.settle() and self.scenes.n_handled > handled:
-                return
-            elif self.field.map != place:  # the Safari Zone's time has run out
+            elif self.scenes.settle() and (
+                self.scenes.n_handled > handled or self.field.map != place  # a safari's time is up
+            ):
                 return
         raise Stalled(f"met no wild Pokémon in {name_of(place)}")
 
