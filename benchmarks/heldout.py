@@ -15,13 +15,13 @@ import numpy as np
 from rctai.model.corpus import folds, read_examples
 from rctai.model.evaluation import piece_odds, score
 from rctai.pieces import PIECES
-from rctai.rides import ride_type_named
+from rctai.rides import DEFAULT_TYPE, RIDE_TYPES
 from rctai.training import train
 
-WOODEN = ride_type_named("wooden")
 N_FOLDS, DISCOUNT, START = 5, 0.75, -1
-OFFERED = WOODEN.rules.pieces
-JOINS = np.array([[q.start == p.end and q.id in OFFERED for q in PIECES] for p in PIECES])
+EPOCHS = 30  # as for the shipped model
+SHARES = 0.35, 0.5, 0.65
+JOINS = np.array([[q.start == p.end for q in PIECES] for p in PIECES])
 
 
 def trigram(rides):
@@ -48,6 +48,7 @@ def trigram(rides):
     def predict(ride):
         ids = [START, *(element.id for element in ride.elements[:-1])]
         rows = np.array([odds(pair) for pair in pairwise(ids)]) * JOINS[ids[1:]]
+        rows *= [piece.id in RIDE_TYPES[ride.ride_type].rules.menu for piece in PIECES]
         return rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-300)
 
     return predict
@@ -61,18 +62,23 @@ def main(paths):
     predictions = defaultdict(list)
     for fold in range(N_FOLDS):
         seen = [ride for ride, number in dealt if number != fold]
-        model = train(seen, early_stopping=False)
-        pooled, wooden = trigram(seen), trigram(r for r in seen if r.ride_type == WOODEN.id)
-        for ride, number in dealt:
-            if number == fold and ride.ride_type == WOODEN.id:
-                predictions["LSTM"].append((ride, piece_odds(model, ride)))
-                predictions["trigram, all rides"].append((ride, pooled(ride)))
-                predictions["trigram, wooden rides"].append((ride, wooden(ride)))
-                predictions["both trigrams"].append((ride, (pooled(ride) + wooden(ride)) / 2))
+        model = train(seen, "any", epochs=EPOCHS, early_stopping=False)
+        pooled = trigram(seen)
+        by_type = {kind: trigram(r for r in seen if r.ride_type == kind) for kind in RIDE_TYPES}
+        for ride in (ride for ride, number in dealt if number == fold):
+            own, everyones = by_type[ride.ride_type](ride), pooled(ride)
+            predictions["LSTM"].append((ride, piece_odds(model, ride)))
+            predictions["trigram, all rides"].append((ride, everyones))
+            predictions["trigram, own type"].append((ride, own))
+            for share in SHARES:
+                blend = share * own + (1 - share) * everyones
+                predictions[f"both, {share:.0%} own type"].append((ride, blend))
     for name, rides in predictions.items():
-        files = score((ride, odds) for ride, odds in rides if ".jsonl:" not in ride.name)
-        for label, result in ("design files", files), ("with piece lists", score(rides)):
-            print(f"{name:<22} {label:<17} {result.rides:>4} rides  ", end="")
+        wooden = [(ride, odds) for ride, odds in rides if ride.ride_type == DEFAULT_TYPE.id]
+        files = [(ride, odds) for ride, odds in wooden if ".jsonl:" not in ride.name]
+        for label, part in ("all types", rides), ("wooden", wooden), ("wooden files", files):
+            result = score(part)
+            print(f"{name:<22} {label:<13} {result.rides:>4} rides  ", end="")
             print(f"perplexity {result.perplexity:.3f}  top five {result.top5:.1%}")
 
 

@@ -8,6 +8,7 @@ import pytest
 import rctai
 from rctai.model._lstm import N_FEATURES, Batch, features
 from rctai.model.model import geometry
+from rctai.model.windows import Encoded
 from rctai.search.episodes import sample
 from tests.rctai.models import random_model
 
@@ -19,7 +20,7 @@ SIZES = pytest.mark.parametrize(
 def lstm_case(benchmark, hidden, n_rows):
     """A model, and a batch one step in, with the arguments for its next."""
     benchmark.group = f"LSTM step, {hidden} units, batch of {n_rows}"
-    model = random_model(hidden, 0.1, 32)
+    model = random_model(hidden, 0.1, 32).for_type()
     pieces = np.random.default_rng(0).choice([piece for piece, _ in model.tokens], n_rows).tolist()
     batch = Batch(model.network, geometry(), n_rows)
     batch.push([-1] * n_rows, pieces, [False] * n_rows)
@@ -135,10 +136,11 @@ def test_rerunning_a_window_in_tensorflow(benchmark, xla):
     tf.config.threading.set_intra_op_parallelism_threads(1)
     tf.config.threading.set_inter_op_parallelism_threads(1)
     model = random_model(128, 0.1, 32)
-    window = tf.function(KerasLstm(model.tokens, model.weights).logits, jit_compile=xla)
-    inputs = tf.zeros((25, 50), "int32"), tf.zeros((25, 50, N_FEATURES))
-    window(*inputs)
-    benchmark(lambda: window(*inputs).numpy())
+    window = tf.function(KerasLstm(model).logits, jit_compile=xla)
+    zeros = tf.zeros((25, 50), "int32")
+    batch = Encoded(zeros, tf.zeros((25, 50, N_FEATURES)), zeros, zeros)
+    window(batch)
+    benchmark(lambda: window(batch).numpy())
 
 
 def test_environment_steps(benchmark):

@@ -37,7 +37,7 @@ class CoasterEnv(gymnasium.Env[Floats, Any]):
         if render_mode is not None:
             raise RctaiError(f"there is no render mode {render_mode!r}; use rctai.render")
         model, self.ride_type = Model.default(), ride_type_named(str(ride_type))
-        self.actions = [Element.of(*token) for token in model.tokens]
+        self.actions = [Element.of(*token) for token in model.for_type(self.ride_type).tokens]
         self.action_space = gymnasium.spaces.Discrete(len(self.actions))
         self.observation_space = gymnasium.spaces.Box(-2, 2, (OBSERVATION_SIZE,), np.float32)
         self._settings = size, max_pieces, self.ride_type

@@ -1,6 +1,8 @@
 """What the first release stored still opens. The files in version_1/ were written by it."""
 
 import csv
+import hashlib
+import json
 import shutil
 from pathlib import Path
 
@@ -30,6 +32,14 @@ def test_a_batch_refuses_a_model_of_the_users_own(tmp_path):
     folder = shutil.copytree(STORED / "batch", tmp_path / "batch")
     with pytest.raises(rctai.RctaiError, match="another model"):
         rctai.generate_into(folder, 3, max_nausea=5, model=STORED / "small.safetensors")
+
+
+def test_a_batch_begun_with_a_model_of_the_users_own_grows(tmp_path):
+    model = STORED / "small.safetensors"
+    digest = hashlib.sha256(model.read_bytes()).hexdigest()[:16]
+    recipe = {"version": 1, "seed": 5, "brief": {}, "model": digest}
+    (tmp_path / "batch.json").write_text(json.dumps(recipe))
+    assert rctai.generate_into(tmp_path, 1, model=model).n_new == 1
 
 
 def test_a_draft_opens_whole():

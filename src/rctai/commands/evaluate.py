@@ -5,14 +5,14 @@ from pathlib import Path
 import click
 
 from rctai.commands._learning import model_option, read, sources
-from rctai.rides import DEFAULT_TYPE, ride_type_named
+from rctai.rides import DEFAULT_TYPE, ride_types_named
 
 
 @click.command()
 @sources
 @model_option
 @click.option(
-    "--ride-type", default=DEFAULT_TYPE.short_name, help="The kind of coaster to score it on."
+    "--ride-type", default=DEFAULT_TYPE.short_name, help="The type to score, a comma list, or any."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
 def command(
@@ -25,9 +25,9 @@ def command(
     from rctai.model.evaluation import evaluate
     from rctai.model.model import Model
 
-    kind = ride_type_named(ride_type)
+    kinds = ride_types_named(ride_type)
     model = Model.load(model_file) if model_file else None
-    score = evaluate(of_type(read(paths), kind), model)
+    score = evaluate(of_type(read(paths), *kinds), model)
     if as_json:
         click.echo(json.dumps(score._asdict()))
         return

@@ -5,13 +5,15 @@ from pathlib import Path
 import click
 
 from rctai.commands._learning import check_output, output_options, read, sources
-from rctai.rides import DEFAULT_TYPE, ride_type_named
+from rctai.rides import DEFAULT_TYPE, ride_types_named
 
 
 @click.command()
 @sources
 @output_options
-@click.option("--ride-type", default=DEFAULT_TYPE.short_name, help="The kind of coaster to learn.")
+@click.option(
+    "--ride-type", default=DEFAULT_TYPE.short_name, help="The type to learn, a comma list, or any."
+)
 @click.option("--hidden", default=32, help="Units in each LSTM layer, a multiple of 16.")
 @click.option("--epochs", default=20, type=click.IntRange(1, 10_000), help="Passes, at most.")
 @click.option("--pretrain/--no-pretrain", default=True, help="Study other coaster types first.")
@@ -39,11 +41,12 @@ def command(
 
     from rctai.model.corpus import of_type
 
-    kind = ride_type_named(ride_type)
+    kinds = ride_types_named(ride_type)
     check_output(out, overwrite)
     examples = read(paths)
-    n_rides = len(of_type(examples, kind))
-    click.echo(f"{kind.title}: {n_rides} rides. Other coasters: {len(examples) - n_rides}.")
+    n_rides = len(of_type(examples, *kinds))
+    title = kinds[0].title if len(kinds) == 1 else f"{len(kinds)} types"
+    click.echo(f"{title}: {n_rides} rides. Other coasters: {len(examples) - n_rides}.")
 
     from rctai.training import PRETRAINING_EPOCHS, Epoch, train
 
@@ -57,7 +60,7 @@ def command(
             bar.update()
 
         model = train(
-            examples, kind, hidden=hidden, epochs=epochs, pretrain=pretrain,
+            examples, ride_type, hidden=hidden, epochs=epochs, pretrain=pretrain,
             early_stopping=early_stopping, seed=seed, on_epoch=draw,
         )  # fmt: skip
     model.save(out, overwrite)

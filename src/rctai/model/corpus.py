@@ -32,13 +32,21 @@ class Example(NamedTuple):
     ride_type: int
     elements: tuple[Element, ...]
 
+    @property
+    def is_circuit(self) -> bool:
+        return self.elements[-1] == self.elements[0] and Track(self.elements[:-1]).closed
+
     def mirrored(self) -> "Example":
         return self._replace(elements=tuple(e._replace(id=e.piece.mirror) for e in self.elements))
 
 
 def example(name: str, ride_type: int, elements: Iterable[Element]) -> Example | None:
     """None for a track with no station, or with nothing after it."""
-    track = Track(Element(e.piece.plain, e.flags & CHAIN_FLAG) for e in elements)
+    rules = RIDE_TYPES[ride_type].rules if ride_type in RIDE_TYPES else None
+    menu = rules.menu if rules else ()  # on a water coaster, covered pieces are the channel
+    track = Track(
+        Element(e.id if e.id in menu else e.piece.plain, e.flags & CHAIN_FLAG) for e in elements
+    )
     if track.closed and any(map(is_station, track)) and not all(map(is_station, track)):
         track = track.from_station()
         sequence = (*track, track[0])
@@ -47,10 +55,12 @@ def example(name: str, ride_type: int, elements: Iterable[Element]) -> Example |
     return None if all(map(is_station, sequence)) else Example(name, ride_type, sequence)
 
 
-def of_type(examples: Iterable[Example], ride_type: RideType) -> list[Example]:
-    if rides := [ride for ride in examples if ride.ride_type == ride_type.id]:
+def of_type(examples: Iterable[Example], *ride_types: RideType) -> list[Example]:
+    wanted = {kind.id for kind in ride_types}
+    if rides := [ride for ride in examples if ride.ride_type in wanted]:
         return rides
-    raise ModelError(f"no {ride_type.title} was found among the designs")
+    titles = " or ".join(kind.title for kind in ride_types) if len(wanted) < 5 else "such coaster"
+    raise ModelError(f"no {titles} was found among the designs")
 
 
 def _warn(error: Exception) -> None:

@@ -10,6 +10,7 @@ from rctai.errors import ModelError
 from rctai.model.corpus import Example
 from rctai.model.model import Model
 from rctai.pieces import PIECES
+from rctai.rides import RIDE_TYPES, rules_of
 
 
 class Score(NamedTuple):
@@ -24,9 +25,11 @@ class Score(NamedTuple):
 
 def piece_odds(model: Model, ride: Example) -> NDArray[np.float64]:
     """A row for each piece after the first, and a column for each piece in the game."""
-    by_token = np.exp(model.log_probabilities(ride.elements[:-1]).astype(np.float64))
+    kind = RIDE_TYPES[ride.ride_type]
+    predictor = model.for_type(kind, rules_of(kind).newer)
+    by_token = np.exp(predictor.log_probabilities(ride.elements[:-1]).astype(np.float64))
     odds = np.zeros((len(by_token), len(PIECES)))
-    np.add.at(odds.T, [piece_id for piece_id, _ in model.tokens], by_token.T)
+    np.add.at(odds.T, [piece_id for piece_id, _ in predictor.tokens], by_token.T)
     return odds
 
 

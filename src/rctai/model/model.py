@@ -1,10 +1,10 @@
-"""A trained next-piece model: its vocabulary, its weights and its file."""
+"""A trained next-piece model for every ride type: its weights and its file."""
 
+import hashlib
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from itertools import groupby
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,18 +16,21 @@ from rctai.data import FOLDER
 from rctai.errors import ModelError
 from rctai.files import StrPath, write_file
 from rctai.model._lstm import HIDDEN_STEP, MAX_HIDDEN, N_FEATURES, Network, read_track
-from rctai.pieces import PIECES, Element, Joint
-from rctai.rides import DEFAULT_TYPE, rules_of
+from rctai.model.manners import N_MEASURES, N_QUANTILES, Manners
+from rctai.model.signatures import SIZE, Signatures
+from rctai.model.tokens import Token, first_vocabulary, joins, tokens_of
+from rctai.pieces import PIECES, Element
+from rctai.rides import DEFAULT_TYPE, RIDE_TYPES, RideType, Rules, rules_of
 from rctai.track._geometry import Catalogue
 from rctai.track.track import catalogue_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_FILE_SIZE = 16 << 20  # three times the largest network that the core runs
 MAX_WEIGHT = 1000  # far above any trained weight, and low enough that no sum overflows
-DEFAULT_MODEL = FOLDER / f"{DEFAULT_TYPE.short_name}.safetensors"
+DEFAULT_MODEL = FOLDER / "coasters.safetensors"
+UNKNOWN_LOGIT = -12.0  # of a piece that a model has never heard of: possible, but a last resort
 
 Floats = NDArray[np.float32]
-Token = tuple[int, bool]  # a piece's id, and whether it carries a chain
 
 
 def geometry() -> Catalogue:
@@ -35,31 +38,13 @@ def geometry() -> Catalogue:
     return catalogue_of(rules_of(DEFAULT_TYPE))
 
 
-def vocabulary(piece_ids: Iterable[int]) -> list[Token]:
-    """The tokens for these pieces, in the order that the core needs: by starting joint."""
-    return [
-        (piece.id, chain)
-        for piece in sorted((PIECES[i] for i in set(piece_ids)), key=lambda p: (p.start, p.id))
-        for chain in (False, True)
-        if not chain
-        or ("chain_allowed" in piece.traits and "chain_needs_steep_lift" not in piece.traits)
-    ]
-
-
-def joins(tokens: Sequence[Token]) -> list[tuple[int, int]]:
-    """For each piece in the game, the range of tokens that can follow it."""
-    ranges: dict[Joint, tuple[int, int]] = {}
-    end = 0
-    for joint, group in groupby(tokens, key=lambda token: PIECES[token[0]].start):
-        start, end = end, end + len(list(group))
-        ranges[joint] = start, end
-    return [ranges.get(piece.end, (0, 0)) for piece in PIECES]
-
-
-def weight_shapes(n_embedding: int, n_hidden: int, n_tokens: int) -> dict[str, tuple[int, ...]]:
+def weight_shapes(
+    n_embedding: int, n_hidden: int, n_tokens: int, n_types: int
+) -> dict[str, tuple[int, ...]]:
     n_inputs, n_gates = n_embedding + N_FEATURES, 4 * n_hidden
     return {
         "embedding": (len(PIECES), n_embedding),
+        "type_embedding": (n_types, n_embedding),
         "first_kernel": (n_inputs, n_gates),
         "first_recurrent": (n_hidden, n_gates),
         "first_bias": (n_gates,),
@@ -68,28 +53,58 @@ def weight_shapes(n_embedding: int, n_hidden: int, n_tokens: int) -> dict[str, t
         "second_bias": (n_gates,),
         "output_kernel": (n_inputs + 2 * n_hidden, n_tokens),
         "output_bias": (n_tokens,),
+        "type_bias": (n_types, n_tokens),
     }
 
 
 class Model:
-    """A two-layer LSTM that gives the odds of each next piece.
+    """A two-layer LSTM that is told a ride's type, and gives the odds of each next piece.
 
-    `about` says how it was made. `network` is the form that the cores run.
+    `tokens` names the columns of its output, and `ride_types` the rows of its type tables. Any
+    other type is served as the first. `about` says how it was made. Of the rides that it learnt
+    from, it may keep their `manners`, to plan others like them, and `signatures`, to copy none.
     """
 
     def __init__(
-        self, piece_ids: Iterable[int], weights: Mapping[str, Floats], about: Mapping[str, Any]
+        self,
+        tokens: Iterable[Token],
+        ride_types: Iterable[int],
+        weights: Mapping[str, Floats],
+        about: Mapping[str, Any],
+        manners: Manners | None = None,
+        signatures: Signatures | None = None,
     ) -> None:
-        piece_ids = set(piece_ids)
-        if not rules_of(DEFAULT_TYPE).pieces <= piece_ids <= set(range(len(PIECES))):
-            raise ModelError(
-                f"its vocabulary lacks {DEFAULT_TYPE.short_name} pieces, or has unknown ones"
-            )
-        self.tokens = vocabulary(piece_ids)
-        self.weights = dict(weights)
-        self.about = dict(about)
-        _check_weights(self.weights, len(self.tokens))
-        self.network = self.compile()
+        self.tokens, self.ride_types = list(tokens), list(ride_types)
+        self.weights, self.about = dict(weights), dict(about)
+        if not (self.tokens and self.ride_types):
+            raise ModelError("it knows no pieces, or no ride type")
+        _check_weights(self.weights, len(self.tokens), len(self.ride_types))
+        self.manners = manners
+        self.signatures = np.zeros((0, SIZE), np.uint16) if signatures is None else signatures
+        _check_keepsakes(manners, self.signatures, len(self.ride_types))
+        self._predictors: dict[tuple[int, Rules], Predictor] = {}
+
+    def for_type(
+        self, ride_type: RideType = DEFAULT_TYPE, rules: Rules | None = None
+    ) -> "Predictor":
+        """The model as told one ride type, choosing among the pieces of its rules, or of these."""
+        key = ride_type.id, rules or rules_of(ride_type)
+        if key not in self._predictors:
+            self._predictors[key] = Predictor(self, *key)
+        return self._predictors[key]
+
+    def with_weights(self, weights: Mapping[str, Floats]) -> Self:
+        return type(self)(
+            self.tokens, self.ride_types, weights, self.about, self.manners, self.signatures
+        )
+
+    def row_of(self, ride_type: int) -> int:
+        return self.ride_types.index(ride_type) if ride_type in self.ride_types else 0
+
+    @cached_property
+    def digest(self) -> str:
+        """Tells one model from another, by the file that it came from or would make."""
+        return _digest(self.to_bytes())
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
@@ -114,26 +129,37 @@ class Model:
             arrays = safetensors.numpy.load(content)
             header = json.loads(arrays.pop("header").tobytes())
             version = header["version"]
-            if version == FORMAT_VERSION:
-                piece_ids, about = [PIECES[i].id for i in header["pieces"]], dict(header["about"])
+            if version == 1:
+                header, arrays = _upgraded(header, arrays)
+            if version in (1, FORMAT_VERSION):
+                tokens = [(PIECES[i].id, bool(chain)) for i, chain in header["tokens"]]
+                ride_types = [RIDE_TYPES[i].id for i in header["ride_types"]]
+                about = dict(header["about"])
+                signatures = arrays.pop("signatures", None)
+                has_manners = Manners._fields[0] in arrays
+                manners = Manners._make(map(arrays.pop, Manners._fields)) if has_manners else None
                 # A piece that is newer than the model is read as one that it knows nothing of.
-                if "embedding" in arrays:
-                    n_newer = max(len(PIECES) - len(arrays["embedding"]), 0)
-                    arrays["embedding"] = np.pad(arrays["embedding"], [(0, n_newer), (0, 0)])
+                n_newer = max(len(PIECES) - len(arrays["embedding"]), 0)
+                arrays["embedding"] = np.pad(arrays["embedding"], [(0, n_newer), (0, 0)])
         except (
             safetensors.SafetensorError, LookupError, TypeError, ValueError, RecursionError
         ):  # fmt: skip
             raise ModelError("it is damaged, or was not written by `rctai train`") from None
-        if version != FORMAT_VERSION:
+        if version not in (1, FORMAT_VERSION):
             raise ModelError(
-                f"it has format version {version!r:.20}, and this rctai reads {FORMAT_VERSION}"
+                f"it has format version {version!r:.20}, and this rctai reads 1 to {FORMAT_VERSION}"
             )
-        return cls(piece_ids, arrays, about)
+        model = cls(tokens, ride_types, arrays, about, manners, signatures)
+        model.digest = _digest(content)
+        return model
 
     def to_bytes(self) -> bytes:
-        piece_ids = sorted({piece_id for piece_id, _ in self.tokens})
-        header = json.dumps({"version": FORMAT_VERSION, "pieces": piece_ids, "about": self.about})
-        arrays = {name: np.ascontiguousarray(array) for name, array in self.weights.items()}
+        header = json.dumps({
+            "version": FORMAT_VERSION, "tokens": self.tokens, "ride_types": self.ride_types,
+            "about": self.about,
+        })  # fmt: skip
+        kept = {"signatures": self.signatures} | (self.manners._asdict() if self.manners else {})
+        arrays = {name: np.ascontiguousarray(a) for name, a in (self.weights | kept).items()}
         return safetensors.numpy.save(arrays | {"header": np.frombuffer(header.encode(), np.uint8)})
 
     def save(self, path: StrPath, overwrite: bool = False) -> None:
@@ -141,6 +167,26 @@ class Model:
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self).from_bytes, (self.to_bytes(),)
+
+
+class Predictor:
+    """A model told one ride type. The type folds into the weights, so a step pays nothing for it.
+
+    `tokens` are its choices, and `weights` has a column for each.
+    """
+
+    def __init__(self, model: Model, ride_type: int, rules: Rules) -> None:
+        self.rules = rules
+        self.tokens: Sequence[Token] = tokens_of(rules)
+        self.weights = weights = dict(model.weights)
+        row = model.row_of(ride_type)
+        weights["embedding"] = weights["embedding"] + weights.pop("type_embedding")[row]
+        bias = weights["output_bias"] + weights.pop("type_bias")[row]
+        known = {token: column for column, token in enumerate(model.tokens)}
+        columns = [known.get(token, -1) for token in self.tokens]
+        weights["output_bias"] = np.append(bias, np.float32(UNKNOWN_LOGIT))[columns]
+        weights["output_kernel"] = np.pad(weights["output_kernel"], [(0, 0), (0, 1)])[:, columns]
+        self.network = self.compile()
 
     def compile(self, kernel: str | None = None) -> Network:
         """The network for one of `_lstm.KERNELS`; by default, the fastest that this CPU has."""
@@ -170,19 +216,46 @@ class Model:
         """A row for each piece of a track that starts at its station, and a column for each of
         `tokens`: the log-probability that it comes next, or -inf if it cannot join."""
         elements = list(elements)
-        pieces, chains = [e.piece.plain for e in elements], [e.chain for e in elements]
+        pieces = [e.id if e.id in self.rules.pieces else e.piece.plain for e in elements]
+        chains = [e.chain for e in elements]
         return read_track(self.network, geometry(), pieces, chains)
 
 
-def _check_weights(weights: Mapping[str, Floats], n_tokens: int) -> None:
-    if weights.keys() != weight_shapes(0, 0, 0).keys():
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _upgraded(header: Any, arrays: dict[str, Floats]) -> tuple[Any, dict[str, Floats]]:
+    """Version 1 named only its pieces, and had its one ride type folded in."""
+    tokens = first_vocabulary(header["pieces"])
+    untold = {
+        "type_embedding": np.zeros_like(arrays["embedding"][:1]),
+        "type_bias": np.zeros((1, len(tokens)), np.float32),
+    }
+    return header | {"tokens": tokens, "ride_types": [DEFAULT_TYPE.id]}, arrays | untold
+
+
+def _check_weights(weights: Mapping[str, Floats], n_tokens: int, n_types: int) -> None:
+    if weights.keys() != weight_shapes(0, 0, 0, 0).keys():
         raise ModelError("its arrays are not those of a two-layer LSTM")
     n_embedding = weights["embedding"].size // len(PIECES)
     n_hidden = weights["first_bias"].size // 4
     if n_hidden not in range(HIDDEN_STEP, MAX_HIDDEN + 1, HIDDEN_STEP):
         raise ModelError(f"its layers must have {HIDDEN_STEP} to {MAX_HIDDEN} units, in 16s")
-    for name, shape in weight_shapes(n_embedding, n_hidden, n_tokens).items():
-        if weights[name].shape != shape or weights[name].dtype != np.float32:
-            raise ModelError(f"{name} should be float32 of shape {shape}")
-        if not (np.abs(weights[name]) <= MAX_WEIGHT).all():
-            raise ModelError(f"{name} holds values that are not finite, or are over {MAX_WEIGHT}")
+    for name, shape in weight_shapes(n_embedding, n_hidden, n_tokens, n_types).items():
+        _check_floats(name, weights[name], shape)
+
+
+def _check_keepsakes(manners: Manners | None, signatures: Signatures, n_types: int) -> None:
+    if signatures.shape[1:] != (SIZE,) or signatures.dtype != np.uint16:
+        raise ModelError(f"signatures should be rows of {SIZE} uint16")
+    if manners:
+        _check_floats("quantiles", manners.quantiles, (n_types, N_MEASURES, N_QUANTILES))
+        _check_floats("mixing", manners.mixing, (N_MEASURES, N_MEASURES))
+
+
+def _check_floats(name: str, array: Floats, shape: tuple[int, ...]) -> None:
+    if array.shape != shape or array.dtype != np.float32:
+        raise ModelError(f"{name} should be float32 of shape {shape}")
+    if not (np.abs(array) <= MAX_WEIGHT).all():
+        raise ModelError(f"{name} holds values that are not finite, or are over {MAX_WEIGHT}")

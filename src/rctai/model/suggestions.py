@@ -8,7 +8,7 @@ from rctai.errors import RctaiError
 from rctai.model._lookahead import leads_on, ride_ahead
 from rctai.model._lstm import Reader
 from rctai.model.model import Model
-from rctai.pieces import BEGIN_STATION, LOOPS, PIECES, Element
+from rctai.pieces import BEGIN_STATION, LOOPS, PIECES, Element, Piece
 from rctai.rides import Rules
 from rctai.simulation import simulator
 from rctai.simulation._ratings import HARSH_G
@@ -17,7 +17,7 @@ from rctai.track.stations import longest_train
 from rctai.track.track import ElementLike, Track
 
 WAY_OVER = 9  # pieces
-PITCHES = "down25", "down60", "level", "up25", "up60"  # in order of preference, on the way over
+PITCHES = "down25", "down60", "level", "up25", "up60", "down90", "up90"  # the kindest first
 
 
 class Suggestion(NamedTuple):
@@ -93,7 +93,8 @@ def _in_order(track: Track, model: Model) -> list[tuple[float, int, bool]]:
 
     One more piece of a lift is the likeliest choice at every step, though no lift goes on for ever.
     """
-    ranked, odds_of_longer_run = _reader(model.network).rank(track.layout)
+    network = model.for_type(track.ride_type, track.rules).network
+    ranked, odds_of_longer_run = _reader(network).rank(track.layout)
     if len(ranked) > 1 and ranked[0][1] == track[-1].id and odds_of_longer_run < 0.5:
         ranked.insert(1, ranked.pop(0))
     return ranked
@@ -124,14 +125,19 @@ def _tester(track: Track) -> Callable[[Element], tuple[str | None, bool]] | None
     return try_out
 
 
+def _harshness(piece: Piece) -> tuple[int, ...]:
+    return piece.id in LOOPS, PITCHES.index(piece.end.pitch), piece.turn, len(piece.blocks)
+
+
 @cache
 def _way_over(rules: Rules, element: Element) -> list[Element]:
     """The kindest track that could follow: over the top at once, then down for a train's length."""
-    plain = rules.pieces - LOOPS
     way = [element]
     for _ in range(WAY_OVER):
         joint = way[-1].piece.end
-        options = (p for p in PIECES if p.id in plain and p.start == joint)
-        best = min(options, key=lambda p: (PITCHES.index(p.end.pitch), p.turn, len(p.blocks)))
+        options = [p for p in PIECES if p.id in rules.pieces and p.start == joint]
+        if not options:
+            break
+        best = min(options, key=_harshness)
         way.append(_element(best.id, element.chain and best.dz > 0))
     return way[1:]

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from rctai.model._lstm import N_FEATURES, features
 from rctai.model.corpus import Example
-from rctai.model.model import Floats, Token, geometry
+from rctai.model.model import Floats, Model, geometry
+from rctai.model.tokens import menu_of
 
 WINDOW, BATCH = 24, 48
 FEWEST_BATCHES = 12  # a small collection is gone through several times
@@ -16,7 +17,7 @@ BLANK = -1  # pads a window; as a target, it is also a piece that is not to be l
 
 
 class Encoded(NamedTuple):
-    """For each piece: itself, what the network is told, its ride's type, and the next token."""
+    """For each piece: itself, what the network is told, its type's row, and the next token."""
 
     pieces: NDArray[np.int32]
     features: Floats
@@ -24,9 +25,10 @@ class Encoded(NamedTuple):
     targets: NDArray[np.int32]
 
 
-def encode(ride: Example, tokens: Sequence[Token]) -> list[Encoded]:
+def encode(ride: Example, model: Model) -> list[Encoded]:
     """The ride and its mirror image."""
-    number = {token: index for index, token in enumerate(tokens)}
+    offered = set(menu_of(ride.ride_type))
+    number = {token: index for index, token in enumerate(model.tokens) if token in offered}
     sides = []
     for elements in ride.elements, ride.mirrored().elements:
         before, after = elements[:-1], elements[1:]
@@ -38,7 +40,7 @@ def encode(ride: Example, tokens: Sequence[Token]) -> list[Encoded]:
             for last, e in zip(before, after, strict=True)
         ]
         told = features(geometry(), pieces, [e.chain for e in before])
-        ride_types = np.full(len(pieces), ride.ride_type, np.int32)
+        ride_types = np.full(len(pieces), model.row_of(ride.ride_type), np.int32)
         sides.append(Encoded(np.array(pieces, "i4"), told, ride_types, np.array(targets, "i4")))
     return sides
 

@@ -1,6 +1,5 @@
 """A folder that holds one batch: its designs, their table, and the recipe that lets it resume."""
 
-import hashlib
 import json
 import operator
 import re
@@ -147,7 +146,7 @@ def _recipe(folder: Path, brief: Brief, model: Model, seed: int | None) -> dict[
         "version": RECIPE_VERSION,
         "seed": fresh_seed() if seed is None else operator.index(seed),
         "brief": json.loads(json.dumps(asked)),
-        "model": hashlib.sha256(model.to_bytes()).hexdigest()[:16],
+        "model": model.digest,
     }
     if not (folder / RECIPE).exists():
         if (folder / TABLE).exists():

@@ -193,7 +193,7 @@ class _Finisher:
         plan = Plan(
             site,
             estimator(rules, *setup_of(blank, standing)),
-            self.model.network,
+            self.model.for_type(brief.coaster_type, rules).network,
             limits,
             warmed(style.scoring, brief.temperature * 1.5),
             quotas_of(brief, style, self._n_block_brakes(standing), ids),

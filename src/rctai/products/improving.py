@@ -194,10 +194,11 @@ def _edits(
     if may_be_wild:
         limits = limits._replace(max_intensity=UNCAPPED)
         schedule = schedule._replace(max_intensity=UNCAPPED)
+    network = model.for_type(track.ride_type, rules).network
     # People's rides often cut closer to a stall or to the lateral limit than a search would.
     for min_speed, max_lateral_g in ((1.7, 275), (1.7, 999), (0.6, 999), (0, 999)):
         limits = limits._replace(min_speed=min_speed, max_lateral_g=max_lateral_g)
-        plan = Plan(site, estimator(rules, *setup), model.network, limits, scoring, quotas)
+        plan = Plan(site, estimator(rules, *setup), network, limits, scoring, quotas)
         if (bodies := refine(plan, rules, setup, body, schedule, rng.getrandbits(64))) is not None:
             for new_body in bodies:
                 elements = standing[:] + new_body

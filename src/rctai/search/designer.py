@@ -246,7 +246,7 @@ class Designer:
         return Plan(
             self.site(attempt),
             estimator(self.brief.rules, *self._setup(attempt)),
-            self.model.network,
+            self.model.for_type(self.brief.coaster_type, self.brief.rules).network,
             attempt.limits,
             warmed(attempt.style.scoring, self.brief.temperature),
             quotas_of(self.brief, attempt.style, n_block_brakes, standing),

@@ -55,7 +55,7 @@ def new_episode(
         site_of(plot, rules, (), has_doors=False),
         estimator(rules, *setup),
         simulator(rules, *setup),
-        model.network,
+        model.for_type(ride_type).network,
         max_pieces,
     )
 

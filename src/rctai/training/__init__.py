@@ -1,11 +1,12 @@
 """Teaches a model how people build.
 
-Rides of one type are few, so it first studies every other kind of coaster, each ride counts
-again as its mirror image, and pieces with like traits share part of their weights.
+Rides are few, so one network learns from every type, each ride counts again as its mirror image,
+pieces with like traits share part of their weights, and a type borrows from its kin.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,14 +16,19 @@ from rctai.errors import ModelError
 from rctai.model._lstm import HIDDEN_STEP, MAX_HIDDEN
 from rctai.model.corpus import Example, folds, of_type
 from rctai.model.evaluation import evaluate
-from rctai.model.model import Floats, Model, vocabulary, weight_shapes
+from rctai.model.kin import COASTER_TYPES, kinship
+from rctai.model.manners import Manners
+from rctai.model.model import Floats, Model, weight_shapes
+from rctai.model.signatures import signature
+from rctai.model.tokens import in_order, menu_of
 from rctai.model.windows import Encoded, batches, encode
 from rctai.pieces import PIECES
-from rctai.rides import DEFAULT_TYPE, RIDE_TYPES, RideType, rules_of
+from rctai.rides import DEFAULT_TYPE, RideType, ride_types_named
 from rctai.training.keras_lstm import KerasLstm, Tensor, keras, learn, tf
 
 EMBEDDING = 32
 LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 0.005, 0.3, 0.3
+TYPE_BIAS = 0.3  # slows the learning of a type's own taste in pieces, or a few rides would set it
 PRETRAINING_EPOCHS = 6
 REHEARSAL = 2  # rides of other types in an epoch, for each one of the chosen type
 PATIENCE = 8  # epochs without a better held-out loss before stopping
@@ -53,43 +59,54 @@ def _piece_traits() -> Floats:
 
 
 class Trainer:
-    """A network in training. What it learns of traits and ride types folds away in `model`."""
+    """A network in training. What it learns of traits and kin folds away in `model`."""
 
-    def __init__(self, ride_type: RideType, piece_ids: Set[int], hidden: int, seed: int) -> None:
+    def __init__(self, examples: Sequence[Example], hidden: int, seed: int) -> None:
         tf.random.set_seed(seed)
-        self.ride_type, self.piece_ids = ride_type, piece_ids
-        tokens = vocabulary(piece_ids)
         self.rng = np.random.default_rng(seed)
-        shapes = weight_shapes(EMBEDDING, hidden, len(tokens))
+        tokens = in_order({token for kind in COASTER_TYPES for token in menu_of(kind.id)})
+        shapes = weight_shapes(EMBEDDING, hidden, len(tokens), len(COASTER_TYPES))
         weights = {name: self._noise(shape, 0.08) for name, shape in shapes.items()}
         for bias in weights["first_bias"], weights["second_bias"]:
             bias[hidden : 2 * hidden] += 1  # start out remembering
         weights["output_kernel"] *= 0.1
-        self.lstm = KerasLstm(tokens, weights)
+        weights["type_bias"] *= 0
+        self.untrained = Model(tokens, [kind.id for kind in COASTER_TYPES], weights, {})
+        self.lstm = KerasLstm(self.untrained)
 
+        self.kinship = kinship(Counter(ride.ride_type for ride in examples)).astype(np.float32)
         self.traits = _piece_traits()
         self.token_traits = np.array([[*self.traits[i], chain] for i, chain in tokens], "float32").T
         n_traits, n_outputs = self.traits.shape[1], shapes["output_kernel"][0]
-        self.by_trait = keras.Variable(self._noise((n_traits, EMBEDDING), 0.15))
-        self.output_by_trait = keras.Variable(self._noise((n_outputs, n_traits + 1), 0.01))
-        self.by_ride_type = keras.Variable(self._noise((max(RIDE_TYPES) + 1, EMBEDDING), 0))
-        self.variables = [
-            *self.lstm.variables.values(), self.by_trait, self.output_by_trait, self.by_ride_type
-        ]  # fmt: skip
+        self.shared = {
+            "embedding": keras.Variable(self._noise((n_traits, EMBEDDING), 0.15)),
+            "output_kernel": keras.Variable(self._noise((n_outputs, n_traits + 1), 0.01)),
+            "type_bias": keras.Variable(self._noise((len(COASTER_TYPES), n_traits + 1), 0)),
+        }
         self.optimizer = keras.optimizers.AdamW(
             LEARNING_RATE, WEIGHT_DECAY, beta_2=0.99, global_clipnorm=1.0
         )
-        self._learn = learn(self._losses, self.variables, self.optimizer)
-        self._encode = cache(lambda ride: encode(ride, tokens))
+        variables = [*self.lstm.variables.values(), *self.shared.values()]
+        self._learn = learn(self._losses, variables, self.optimizer)
+        self._encode = cache(lambda ride: encode(ride, self.untrained))
 
     def _noise(self, shape: tuple[int, ...], spread: float) -> Floats:
         return self.rng.normal(0, spread, shape).astype(np.float32)
 
+    def _tables(self) -> dict[str, Tensor]:
+        """Each table's own weights, with what its rows and columns share."""
+        own, shared, matmul = self.lstm.variables, self.shared, tf.matmul
+        type_bias = own["type_bias"] + matmul(shared["type_bias"], self.token_traits)
+        return {
+            "embedding": own["embedding"] + matmul(self.traits, shared["embedding"]),
+            "output_kernel": own["output_kernel"]
+            + matmul(shared["output_kernel"], self.token_traits),
+            "type_embedding": matmul(self.kinship, own["type_embedding"]),
+            "type_bias": TYPE_BIAS * matmul(self.kinship, type_bias),
+        }
+
     def _losses(self, batch: Encoded, targets: Tensor) -> Tensor:
-        shared = tf.gather(tf.matmul(self.traits, self.by_trait), tf.maximum(batch.pieces, 0))
-        shared += tf.gather(self.by_ride_type, tf.maximum(batch.ride_types, 0))
-        output = tf.matmul(self.output_by_trait, self.token_traits)
-        logits = self.lstm.logits(batch.pieces, batch.features, shared, output, DROPOUT)
+        logits = self.lstm.logits(batch, self._tables(), DROPOUT)
         return tf.nn.sparse_softmax_cross_entropy_with_logits(targets, logits)
 
     def epoch(self, rides: Sequence[Example], pace: float) -> float:
@@ -99,12 +116,8 @@ class Trainer:
         return float(np.mean([self._learn(batch) for batch in batches(encoded, self.rng)]))
 
     def model(self) -> Model:
-        weights = self.lstm.weights()
-        style = self.by_ride_type.numpy()[self.ride_type.id]
-        weights["embedding"] = weights["embedding"] + self.traits @ self.by_trait.numpy() + style
-        shared = self.output_by_trait.numpy() @ self.token_traits
-        weights["output_kernel"] = weights["output_kernel"] + shared
-        return Model(self.piece_ids, weights, {})
+        weights = self.lstm.weights() | {name: t.numpy() for name, t in self._tables().items()}
+        return self.untrained.with_weights(weights)
 
     def pretrain(self, others: Sequence[Example]) -> Iterator[Epoch]:
         for _ in range(PRETRAINING_EPOCHS if others else 0):
@@ -121,7 +134,7 @@ class Trainer:
 
 def train(
     examples: Sequence[Example],
-    ride_type: RideType = DEFAULT_TYPE,
+    ride_type: RideType | str = DEFAULT_TYPE,
     *,
     hidden: int = 32,
     epochs: int = 20,
@@ -130,30 +143,30 @@ def train(
     seed: int = 0,
     on_epoch: Callable[[Epoch], object] = lambda epoch: None,
 ) -> Model:
-    """Trains on the examples of one ride type, after the others unless `pretrain` is off.
+    """Trains on the examples of a ride type, after the others unless `pretrain` is off.
 
+    `ride_type` may be a name, a comma list of names, or `any`. The model serves every type.
     Early stopping holds out a tenth of the rides, and keeps the epoch that predicted them best.
     """
     if hidden not in range(HIDDEN_STEP, MAX_HIDDEN + 1, HIDDEN_STEP):
         raise ModelError(f"hidden must be a multiple of {HIDDEN_STEP}, up to {MAX_HIDDEN}")
     if epochs < 1:
         raise ModelError("training takes at least one epoch")
-    rides = of_type(examples, ride_type)
-    others = [ride for ride in examples if pretrain and ride.ride_type != ride_type.id]
+    kinds = [ride_type] if isinstance(ride_type, RideType) else ride_types_named(ride_type)
+    rides = of_type(examples, *kinds)
+    chosen = {kind.id for kind in kinds}
+    others = [ride for ride in examples if pretrain and ride.ride_type not in chosen]
+    studied = [*rides, *others]
     about: dict[str, Any] = {
-        "ride_type": ride_type.name, "rides": len(rides), "other_rides": len(others), "seed": seed
+        "ride_type": getattr(ride_type, "name", ride_type), "rides": len(rides),
+        "other_rides": len(others), "seed": seed,
     }  # fmt: skip
-    # Every model knows the default type's pieces, so that any can steer the generator.
-    seen = {element.id for ride in rides for element in (*ride.elements, *ride.mirrored().elements)}
-    piece_ids = rules_of(DEFAULT_TYPE).pieces | (
-        ride_type.rules.pieces if ride_type.rules else seen
-    )
     held_out: list[Example] = []
     if early_stopping and any(fold := folds(rides, N_FOLDS, seed)):
         held_out = [ride for ride, number in zip(rides, fold, strict=True) if number == 0]
         rides = [ride for ride, number in zip(rides, fold, strict=True) if number != 0]
 
-    trainer = Trainer(ride_type, piece_ids, hidden, seed)
+    trainer = Trainer([*rides, *others], hidden, seed)
     curve = []
     for epoch in trainer.pretrain(others):
         curve.append(epoch)
@@ -168,5 +181,7 @@ def train(
             best, lowest, waited = model, held_out_loss or math.inf, 0
         elif (waited := waited + 1) == PATIENCE:
             break
+    best.manners = Manners.fit(studied)
+    best.signatures = np.array([signature(ride.elements[:-1]) for ride in studied])
     best.about = about | {"held_out": len(held_out), "curve": [list(epoch) for epoch in curve]}
     return best

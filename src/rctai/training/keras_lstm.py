@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from rctai.errors import RctaiError
-from rctai.model.model import Floats, Token, joins
+from rctai.model.model import Floats, Model
+from rctai.model.tokens import menu_of
 from rctai.model.windows import BLANK, Encoded
+from rctai.pieces import PIECES
 
 os.environ.setdefault("KERAS_BACKEND", "tensorflow")
 # Its notes on missing GPUs and on oneDNN alarm people, and neither helps so small a network.
@@ -23,16 +25,15 @@ except ModuleNotFoundError as error:
 __all__ = ["KerasLstm", "Tensor", "keras", "learn", "tf"]
 
 Tensor = Any
+TABLES = "embedding", "type_embedding", "output_kernel", "output_bias", "type_bias"
 
 
 class KerasLstm:
     """Holds the same arrays as `Model.weights`, as variables."""
 
-    def __init__(self, tokens: Sequence[Token], weights: Mapping[str, Floats]) -> None:
-        self.variables = {
-            name: keras.Variable(weights[name])
-            for name in ("embedding", "output_kernel", "output_bias")
-        }
+    def __init__(self, model: Model) -> None:
+        weights = model.weights
+        self.variables = {name: keras.Variable(weights[name]) for name in TABLES}
         self.layers = []
         for name in ("first", "second"):
             parts = [f"{name}_{part}" for part in ("kernel", "recurrent", "bias")]
@@ -42,35 +43,36 @@ class KerasLstm:
             layer.set_weights([weights[part] for part in parts])
             self.variables |= zip(parts, layer.weights, strict=True)
             self.layers.append(layer)
-        starts, ends = np.transpose(joins(tokens))[:, :, None]
-        columns = np.arange(len(tokens))
-        self.veto = tf.constant(
-            np.where((starts <= columns) & (columns < ends), 0, -1e9), "float32"
-        )
+        starts = [PIECES[piece].start for piece, _ in model.tokens]
+        self.join_veto = _veto([[p.end == start for start in starts] for p in PIECES])
+        menus = (set(menu_of(number)) for number in model.ride_types)
+        self.menu_veto = _veto([[token in menu for token in model.tokens] for menu in menus])
 
     def weights(self) -> dict[str, Floats]:
         return {name: variable.numpy() for name, variable in self.variables.items()}
 
     def logits(
-        self,
-        pieces: Tensor,
-        features: Tensor,
-        extra_embedding: Tensor = 0.0,
-        extra_output: Tensor = 0.0,
-        dropout: float = 0.0,
+        self, batch: Encoded, tables: Mapping[str, Tensor] | None = None, dropout: float = 0.0
     ) -> Tensor:
         """For windows of pieces. The state stays as it was over a BLANK.
 
-        The extras are added to each piece's embedding and to the output kernel.
+        `tables` stand in for the variables of the same names.
         """
-        is_piece, pieces = pieces != BLANK, tf.maximum(pieces, 0)
-        embedded = tf.gather(self.variables["embedding"], pieces) + extra_embedding
-        stages = [tf.concat([embedded, features], axis=-1)]
+        table = {**self.variables, **(tables or {})}
+        pieces, ride_types = tf.maximum(batch.pieces, 0), tf.maximum(batch.ride_types, 0)
+        embedded = tf.gather(table["embedding"], pieces)
+        embedded += tf.gather(table["type_embedding"], ride_types)
+        stages = [tf.concat([embedded, batch.features], axis=-1)]
         for layer in self.layers:
-            stages.append(layer(tf.nn.dropout(stages[-1], dropout / 2), mask=is_piece))
+            stages.append(layer(tf.nn.dropout(stages[-1], dropout / 2), mask=batch.pieces != BLANK))
         everything = tf.nn.dropout(tf.concat(stages, axis=-1), dropout)
-        logits = everything @ (self.variables["output_kernel"] + extra_output)
-        return logits + self.variables["output_bias"] + tf.gather(self.veto, pieces)
+        by_type = table["type_bias"] + table["output_bias"] + self.menu_veto
+        logits = everything @ table["output_kernel"] + tf.gather(by_type, ride_types)
+        return logits + tf.gather(self.join_veto, pieces)
+
+
+def _veto(allowed: Sequence[Sequence[bool]]) -> Tensor:
+    return tf.constant(np.where(allowed, 0, -1e9), "float32")
 
 
 def learn(
@@ -88,5 +90,5 @@ def learn(
         return loss
 
     optimizer.build(variables)
-    compiled: Callable[[Encoded], Tensor] = tf.function(step)
+    compiled: Callable[[Encoded], Tensor] = tf.function(step, jit_compile=True)
     return compiled

@@ -43,20 +43,20 @@ def tune(
     if rounds < 1 or games < 1 or not 0 <= loyalty <= 100:
         raise ModelError("rounds and games are at least 1, and loyalty is from 0 to 100")
     rng = np.random.default_rng(seed)
-    student, teacher = (KerasLstm(model.tokens, model.weights) for _ in range(2))
+    student, teacher = (KerasLstm(model) for _ in range(2))
     variables = list(student.variables.values())
     optimizer = keras.optimizers.Adam(LEARNING_RATE, global_clipnorm=1.0)
 
     def losses(batch: Encoded, targets: Tensor) -> Tensor:
-        logits = student.logits(batch.pieces, batch.features)
-        usual = tf.nn.softmax(teacher.logits(batch.pieces, batch.features))
+        logits = student.logits(batch)
+        usual = tf.nn.softmax(teacher.logits(batch))
         chosen = tf.one_hot(targets, len(model.tokens))
         return tf.nn.softmax_cross_entropy_with_logits(
             (chosen + loyalty * usual) / (1 + loyalty), logits
         )
 
     learn_batch = learn(losses, variables, optimizer)
-    piece_ids, about, curve = {piece for piece, _ in model.tokens}, model.about, []
+    curve = []
     for _ in range(rounds):
         wins = sample(model, games, int(rng.integers(2**63)))
         if not wins:
@@ -65,9 +65,9 @@ def tune(
         on_round(curve[-1])
         best = sorted(wins, key=lambda win: win.reward)[-N_ELITE:]
         rides = [Example("", DEFAULT_TYPE.id, (*win.elements, win.elements[0])) for win in best]
-        for batch in batches([side for ride in rides for side in encode(ride, model.tokens)], rng):
+        for batch in batches([side for ride in rides for side in encode(ride, model)], rng):
             learn_batch(batch)
-        model = Model(piece_ids, student.weights(), about)
+        model = model.with_weights(student.weights())
     settings = {"games": games, "loyalty": loyalty, "seed": seed, "curve": list(map(list, curve))}
     model.about["tuning"] = settings
     return model

@@ -85,7 +85,7 @@ def test_an_endless_line_is_refused(tmp_path):
 def test_ride_types_by_name():
     names = ["wooden", "WOODEN_RC", "Wooden Roller Coaster", "52", "0x34"]
     assert {ride_type_named(name).id for name in names} == {WOODEN.id}
-    with pytest.raises(RctaiError, match=r"choose from .*giga"):
+    with pytest.raises(RctaiError, match="no coaster type"):
         ride_type_named("maze")
 
 

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rctai.model._lstm import KERNELS, N_FEATURES, Batch, Network, Reader, features, read_track
-from rctai.model.model import geometry, joins
+from rctai.model.model import geometry
+from rctai.model.tokens import joins
 from rctai.pieces import PIECES
 from rctai.track.track import Track
 from tests.rctai.models import any_elements, columns, random_model
@@ -38,14 +39,14 @@ def slow_twin(model, elements):
 @settings(max_examples=25)
 @given(tracks, st.sampled_from([(16, 0.3), (48, 0.3), (256, 0.05)]))
 def test_the_core_equals_its_numpy_twin(kernel, elements, size):
-    model = random_model(*size)
+    model = random_model(*size).for_type()
     ours = read_track(model.compile(kernel), geometry(), *columns(elements))
     np.testing.assert_allclose(ours, slow_twin(model, elements), atol=2e-4)
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_saturated_gates_stay_exact(kernel):
-    model, elements = random_model(16, 150), Track([2, 3, 1, 6, 4, 9])
+    model, elements = random_model(16, 150).for_type(), Track([2, 3, 1, 6, 4, 9])
     ours = read_track(model.compile(kernel), geometry(), *columns(elements))
     np.testing.assert_allclose(ours, slow_twin(model, elements), rtol=1e-3, atol=0.05)
 
@@ -54,7 +55,7 @@ def test_saturated_gates_stay_exact(kernel):
 @settings(max_examples=20)
 @given(st.lists(st.integers(1, 60), min_size=1, max_size=4), st.integers(0, 99))
 def test_a_row_does_not_depend_on_its_batch(kernel, sizes, seed):
-    rng, network = np.random.default_rng(seed), random_model(48).compile(kernel)
+    rng, network = np.random.default_rng(seed), random_model(48).for_type().compile(kernel)
     batch, histories = Batch(network, geometry(), 60), []
     for size in sizes:
         parents = rng.integers(-1, len(histories), size).tolist()
@@ -87,14 +88,14 @@ def test_the_features_that_stored_models_rely_on():
 @settings(max_examples=30)
 @given(tracks, st.integers(0, 30), tracks)
 def test_a_reader_is_not_misled_by_what_it_read_before(first, n_kept, rest):
-    network, second = random_model().network, Track(first[:n_kept] + rest)
+    network, second = random_model().for_type().network, Track(first[:n_kept] + rest)
     reader = Reader(network)
     reader.rank(Track(first).layout)
     assert reader.rank(second.layout) == Reader(network).rank(second.layout)
 
 
 def test_threads_share_a_network():
-    model, track = random_model(48), Track([2, 1, 6, 4, 9, 12, 15] * 40)
+    model, track = random_model(48).for_type(), Track([2, 1, 6, 4, 9, 12, 15] * 40)
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(model.log_probabilities, [track] * 8))
     np.testing.assert_array_equal(results, [model.log_probabilities(track)] * 8)
@@ -107,13 +108,13 @@ def test_threads_share_a_network():
 )  # fmt: skip
 def test_a_batch_refuses_rows_and_pieces_that_do_not_exist(push):
     with pytest.raises(ValueError):
-        Batch(random_model().network, geometry(), 2).push(*push)
+        Batch(random_model().for_type().network, geometry(), 2).push(*push)
 
 
 @pytest.mark.parametrize("spoilt", range(8))
 @pytest.mark.parametrize("spoil", [lambda a: a[:-1], lambda a: a[None], lambda a: a[:0]])
 def test_a_network_refuses_arrays_of_the_wrong_shape(spoilt, spoil):
-    tokens = random_model().tokens
+    tokens = random_model().for_type().tokens
     shapes = [(len(PIECES), 64), (N_FEATURES + 16, 64), 64, (32, 64)]
     shapes += [(len(PIECES), len(tokens)), (N_FEATURES + 32, len(tokens))]
     arrays = [np.array(tokens), np.array(joins(tokens)), *map(np.zeros, shapes)]

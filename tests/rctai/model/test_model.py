@@ -9,12 +9,12 @@ import safetensors.numpy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rctai import Model, ModelError, Track
+from rctai import Element, Model, ModelError, Track
+from rctai.model.kin import COASTER_TYPES, kinship
 from rctai.model.model import DEFAULT_MODEL, MAX_FILE_SIZE
 from rctai.rides import ride_type_named
 from tests.rctai.models import random_model
 
-WOODEN = ride_type_named("wooden")
 CONTENT = random_model().to_bytes()
 TRACK = Track([2, 3, 1, 6])
 
@@ -31,23 +31,51 @@ def test_a_model_survives_saving_and_a_trip_to_a_worker(tmp_path):
     model.save(path)
     for copy in Model.load(path), pickle.loads(pickle.dumps(model)):
         assert copy.about == model.about
-        np.testing.assert_array_equal(copy.log_probabilities(TRACK), model.log_probabilities(TRACK))
+        assert copy.to_bytes() == model.to_bytes()
     with pytest.raises(FileExistsError):
         random_model().save(path)
 
 
 def test_the_shipped_model_is_small_and_predicts_what_a_track_accepts():
     assert DEFAULT_MODEL.stat().st_size < 2_000_000
-    tokens = Model.default().tokens
-    assert {piece for piece, _ in tokens} == WOODEN.rules.pieces
-    for piece in WOODEN.rules.pieces:
-        faults = {problem.kind for problem in Track([f"{piece}+chain"]).problems()}
-        assert ((piece, True) in tokens) == ("chain_not_allowed" not in faults)
+    for kind in COASTER_TYPES:
+        tokens = Model.default().for_type(kind).tokens
+        assert {piece for piece, _ in tokens} == kind.rules.pieces
+        assert set(tokens) <= set(Model.default().tokens)
+        for piece in kind.rules.pieces:
+            faults = {problem.kind for problem in Track([f"{piece}+chain"], kind).problems()}
+            assert ((piece, True) in tokens) == ("chain_not_allowed" not in faults)
+
+
+def odds(model, ride_type, track, piece):
+    predictor = model.for_type(ride_type_named(ride_type))
+    row = np.exp(predictor.log_probabilities(Track(track))[-1])
+    return row[predictor.tokens.index((Element.of(piece).id, False))]
+
+
+def test_the_shipped_model_heeds_the_type():
+    drop = [2, 1, "6+chain", *["4+chain"] * 12, "9+chain", 12, 13, 11, 11, 14, 15, 6]
+    wooden, looping = (odds(Model.default(), kind, drop, 40) for kind in ("wooden", "looping"))
+    assert looping > 2 * wooden
+
+
+def test_a_piece_that_a_model_never_met_is_a_last_resort():
+    assert 0 < odds(random_model(), "steel wild mouse", TRACK[:3], "left_quarter_turn1_tile") < 1e-4
+
+
+def test_a_type_borrows_from_its_kin_less_as_its_own_designs_grow():
+    wooden, giga, classic = (
+        COASTER_TYPES.index(ride_type_named(name)) for name in ("wooden", "giga", "classic wooden")
+    )
+    none, many = (kinship({52: 50, 68: 50, 99: n})[classic] for n in (0, 45))
+    assert none[wooden] > 0.99 > 0.01 > none[giga]
+    assert (many[classic], many.sum()) == pytest.approx((0.9, 1))
+    np.testing.assert_allclose(kinship({68: 1})[:, giga], 1)
 
 
 def test_covered_pieces_are_read_as_plain_ones():
     covered, plain = (
-        random_model().log_probabilities(Track([name])) for name in ("flat_covered", 0)
+        random_model().for_type().log_probabilities(Track([name])) for name in ("flat_covered", 0)
     )
     np.testing.assert_array_equal(covered, plain)
 
@@ -59,11 +87,14 @@ def test_covered_pieces_are_read_as_plain_ones():
         (CONTENT[:-1], "damaged"),
         (pickle.dumps({}), "damaged"),
         (bytes(MAX_FILE_SIZE + 1), "over 16 MB"),
-        (altered({"version": 2}), "version 2"),
-        (altered({"pieces": [0, 1]}), "lacks wooden pieces"),
-        (altered({"pieces": [999]}), "damaged"),
+        (altered({"version": 3}), "version 3"),
+        (altered({"tokens": [[0, False]]}), "output_kernel should be"),
+        (altered({"tokens": [[999, False]]}), "damaged"),
+        (altered({"ride_types": []}), "no ride type"),
+        (altered(signatures=np.zeros(3, "u2")), "signatures should be"),
+        (altered(quantiles=np.zeros(3, "f4"), mixing=np.zeros(3, "f4")), "quantiles should be"),
         (altered({"about": 3}), "damaged"),
-        (altered(embedding=None), "not those of a two-layer LSTM"),
+        (altered(first_kernel=None), "not those of a two-layer LSTM"),
         (altered(first_bias=np.zeros(60, "f4")), "16 to 256 units"),
         (altered(second_bias=np.zeros(64, "f8")), "float32"),
         (altered(second_bias=np.full(64, np.nan, "f4")), "not finite"),
@@ -83,7 +114,8 @@ def loads_soundly_or_is_refused(content):
     except ModelError:
         return
     assert Model.from_bytes(model.to_bytes()).to_bytes() == model.to_bytes()
-    np.testing.assert_allclose(np.exp(model.log_probabilities(TRACK)).sum(axis=1), 1, atol=0.05)
+    rows = np.exp(model.for_type().log_probabilities(TRACK))
+    np.testing.assert_allclose(rows.sum(axis=1), 1, atol=0.05)
 
 
 # The table of arrays comes first in the file, and our own header last.
@@ -107,7 +139,7 @@ json_values = st.recursive(
 )
 
 
-@given(st.sampled_from(["version", "pieces", "about"]), json_values)
+@given(st.sampled_from(["version", "tokens", "ride_types", "about"]), json_values)
 def test_odd_headers(key, value):
     loads_soundly_or_is_refused(altered({key: value}))
 

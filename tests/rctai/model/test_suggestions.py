@@ -6,10 +6,22 @@ from hypothesis import strategies as st
 from rctai import Model, RctaiError, Track, simulate, suggest
 from rctai.model.corpus import Example
 from rctai.model.evaluation import piece_odds
+from rctai.rides import coaster_types
 from rctai.track._geometry import PIECE_LIMIT
 from tests.rctai.model.test_corpus import OVAL
 
 STATION = ["begin_station", "middle_station", "middle_station", "end_station"]
+
+
+@pytest.mark.parametrize("kind", coaster_types(), ids=lambda kind: kind.short_name)
+def test_every_type_gets_suggestions_whatever_is_taken(kind):
+    track = Track(STATION, kind)
+    for choice in range(12):
+        options = suggest(track, 99)
+        assert options or choice
+        if options:
+            track.push(options[-1 - choice % len(options)].element)
+    assert len(track) > len(STATION)
 
 
 @settings(max_examples=25)
@@ -27,6 +39,7 @@ def test_suggestions_are_the_pieces_that_fit_with_the_models_odds(choices):
     assert suggest(track) == options[:5]
 
     odds = piece_odds(Model.default(), Example("", 52, (*track, track[0])))[-1]
+    odds /= odds[list(track.rules.pieces)].sum()  # it is scored on the whole menu
     shown = [s.probability for s in options]
     np.testing.assert_allclose(shown, [odds[s.element.id] for s in options], rtol=1e-5)
     open_ways = [s for s in options if "stall" in (s.warning or "stall")]

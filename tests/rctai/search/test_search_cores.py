@@ -5,6 +5,7 @@ import heapq
 import platform
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -30,6 +31,7 @@ from rctai.track.stations import Setup
 
 WOODEN = ride_type_named("wooden")
 LAYOUT = Survey((-20, -18, 4, 1), 0, 40, 3, True, 6, 1)
+STORED = Path(__file__).parents[1] / "version_1"
 RULES = WOODEN.rules
 SETUP = Setup(RULES.train("MFT"), 12, 5)
 
@@ -39,7 +41,7 @@ def plan_of(network=None, lift_top=22, figure=(), site=None, **scoring):
     return Plan(
         site or site_of(LAYOUT, RULES, ()),
         estimator(RULES, *SETUP),
-        network or Model.default().network,
+        network or Model.default().for_type().network,
         limits_of(brief, lift_top)._replace(max_pieces=110, max_halvings=5),
         style.scoring._replace(**scoring),
         quotas_of(brief, style, 1, [216]),
@@ -53,9 +55,9 @@ def circuit(body):
 
 def random_model(seed, scale):
     shipped, rng = Model.default(), np.random.default_rng(seed)
-    shapes = weight_shapes(4, 16, len(shipped.tokens))
+    shapes = weight_shapes(4, 16, len(shipped.tokens), 1)
     weights = {name: rng.normal(0, scale, shape).astype("f") for name, shape in shapes.items()}
-    return Model({piece for piece, _ in shipped.tokens}, weights, {})
+    return Model(shipped.tokens, [52], weights, {}).for_type()
 
 
 @pytest.mark.parametrize(
@@ -154,13 +156,14 @@ def test_a_wider_beam_finds_better_coasters():
     ("scoring", "expected"),
     [
         ({"likelihood": 0, "worst_surprise": 1e9}, (20123, 8, "07a61971d1f6")),
-        ({}, (17949, 8, "8d5d2a100a37")),
+        ({}, (17375, 8, "293f500672ce")),
     ],
     ids=["without the model", "with it"],
 )
 def test_signature(scoring, expected):
-    """Changes only when the search does or, where it has a say, the model."""
-    network = Model.default().compile("portable")  # the others round by the processor
+    """Changes only when the search does: the model is one that stays as it is."""
+    model = Model.load(STORED / "small.safetensors")
+    network = model.for_type().compile("portable")  # the others round by the processor
     n_drafts, endings = _beam.search(plan_of(network, **scoring), 32, 1)
     digest = hashlib.sha256(repr([body for body, _ in endings]).encode()).hexdigest()[:12]
     assert (n_drafts, len(endings), digest) == expected

@@ -11,7 +11,9 @@ from rctai.cli import main
 from rctai.model._lstm import features
 from rctai.model.corpus import example
 from rctai.model.model import geometry
-from rctai.model.windows import BLANK, batches, encode
+from rctai.model.signatures import copies_any
+from rctai.model.windows import BLANK, Encoded, batches, encode
+from rctai.rides import ride_type_named
 from rctai.search.episodes import sample
 from tests.rctai.models import columns
 
@@ -40,7 +42,7 @@ def run(*arguments):
 
 def test_windows_hold_every_piece_with_the_one_after_it(rides):
     tokens, seen, expected = Model.default().tokens, set(), set()
-    encoded = [side for ride in rides for side in encode(ride, tokens)]
+    encoded = [side for ride in rides for side in encode(ride, Model.default())]
     for batch in batches(encoded, np.random.default_rng(0)):
         real = batch.pieces != BLANK
         assert (batch.targets[~real] == BLANK).all()
@@ -60,11 +62,13 @@ def test_the_core_equals_tensorflow_on_a_padded_window(rides):
     model, elements = Model.default(), max((ride.elements for ride in rides), key=len)[:60]
     pieces, chains = columns(elements)
     told = np.pad(features(geometry(), pieces, chains), [(3, 0), (0, 0)], constant_values=1)
-    lstm = KerasLstm(model.tokens, model.weights)
-    logits = lstm.logits(tf.constant([[BLANK] * 3 + pieces]), told[None])[0, 3:]
-    theirs = tf.nn.log_softmax(logits).numpy()
+    window, kind = tf.constant([[BLANK] * 3 + pieces]), ride_type_named("twister")
+    batch = Encoded(window, told[None], tf.fill(window.shape, model.row_of(kind.id)), window)
+    theirs = tf.nn.log_softmax(KerasLstm(model).logits(batch)[0, 3:]).numpy()
     theirs[theirs < -1e8] = -np.inf
-    np.testing.assert_allclose(model.log_probabilities(elements), theirs, atol=1e-4)
+    predictor = model.for_type(kind, kind.rules.newer)
+    offered = list(map(model.tokens.index, predictor.tokens))
+    np.testing.assert_allclose(predictor.log_probabilities(elements), theirs[:, offered], atol=1e-4)
 
 
 @needs_tensorflow
@@ -78,6 +82,16 @@ def test_train_learns_and_repeats_itself_for_a_seed(tmp_path, piece_list, rides)
 
 
 @needs_tensorflow
+def test_train_on_any_type_studies_all_alike(tmp_path, piece_list, rides):
+    options = "--ride-type", "any", "--epochs", 1, "--hidden", 16, "--no-early-stopping"
+    result = run("train", piece_list, "--out", tmp_path / "model", *options)
+    assert f"44 types: {len(rides) - 5} rides. Other coasters: 0." in result.stdout
+    assert "pretraining" not in result.stdout
+    signatures = Model.load(tmp_path / "model").signatures
+    assert copies_any(rides[5].mirrored().elements[:-1], signatures)
+
+
+@needs_tensorflow
 def test_early_stopping_keeps_the_best_epoch(monkeypatch, rides):
     from rctai import training
 
@@ -87,7 +101,7 @@ def test_early_stopping_keeps_the_best_epoch(monkeypatch, rides):
     def worse_model(trainer):
         scale = next(scales)
         weights = {name: scale * array for name, array in shipped.weights.items()}
-        return Model(trainer.piece_ids, weights, {})
+        return shipped.with_weights(weights)
 
     monkeypatch.setattr(training.Trainer, "epoch", lambda *_: 1.0)
     monkeypatch.setattr(training.Trainer, "model", worse_model)
