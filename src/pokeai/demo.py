@@ -1,4 +1,4 @@
-"""The explorer, A* and the battle search together in the practice world."""
+"""The explorer and the battle search together in the practice world."""
 
 import random
 from dataclasses import dataclass
@@ -42,13 +42,12 @@ class Tour:
         for place, name in enumerate(self.names):
             rows = ("".join(_LETTERS[t] for t in row) for row in charted_terrain(self.chart, place))
             lines += [name, *(row.rstrip() for row in rows if row.strip()), ""]
-        n_tiles = sum(map(len, self.chart.visits.values()))
         return "\n".join(
             [
                 *lines,
                 ". walked   # obstacle   * door or ledge",
                 *self.battles,
-                f"Stood on all {n_tiles} tiles in {self.n_moves:,} moves.",
+                f"Stood on all {len(self.chart)} tiles in {self.n_moves:,} moves.",
             ]
         )
 
@@ -76,7 +75,6 @@ def tour(seed: int = 0) -> Tour:
         return battle.result == "won"
 
     world = PracticeWorld(fight, seed)
-    explorer = Explorer(world)
-    visits = explorer.chart.visits.values()
-    explorer.explore(lambda: sum(map(len, visits)) == len(world.ground))
+    explorer = Explorer(world, world)
+    explorer.explore(lambda: len(explorer.chart) == len(world.ground))
     return Tour(world.names, explorer.chart, explorer.n_moves, battles)

@@ -159,14 +159,13 @@ class Explorer:
             self.chart.mark_wild(end)
         if end == ahead and (talker := memory.talkers.pop(ahead, None)):
             memory.asked.discard(ahead)
+            memory.strolling_words.add(talker.words)
             if move == talker.move == self._last and not talker.n_repeats:
                 memory.news_at = memory.n_moves  # spoken to, and gone
         if said:
             if end != ahead:
-                memory.gates[move] = len(memory.heard) + (said not in memory.heard)
-            if said not in memory.heard:
-                memory.heard.add(said)
-                memory.news_at = memory.n_moves
+                memory.gates[move] = memory.n_moves
+            self._hear(said, is_scene=True)
         if self._aim is Aim.RETRACE and not self.chart.is_walkable(end):
             self._aim = Aim.EXPLORE
 
@@ -203,13 +202,18 @@ class Explorer:
             memory.healing_words.add(said)
         elif self.party.health < 1:
             memory.healing_words.discard(said)
-        if said not in memory.heard:
-            memory.heard.add(said)
-            if self.body.spot != move[0]:
-                memory.news_at = memory.n_moves
+        self._hear(said, is_scene=self.body.spot != move[0])
         if self.body.spot == move[0] and not n_repeats:
             self._frontier.add(move)  # they may have left, or been picked up
-        if self._frontier.is_in_a_gap(move) and n_repeats < 2:
-            memory.gates[move] = len(memory.heard)
+        if self._frontier.is_in_a_gap(move):
+            memory.gates[move] = memory.n_moves
         else:
             memory.gates.pop(move, None)
+
+    def _hear(self, said: str, is_scene: bool) -> None:
+        memory = self.memory
+        if said not in memory.heard:
+            memory.heard.add(said)
+            memory.heard_at = memory.n_moves
+            if is_scene:
+                memory.news_at = memory.n_moves

@@ -107,7 +107,7 @@ class Frontier:
             return
         due = self._due_gates(here)
         for move in due:
-            memory.gates[move] = len(memory.heard)
+            memory.gates[move] = memory.n_moves
             memory.asked.discard(move[0].ahead(move[1]))
             self.add(move)
         if due:
@@ -125,18 +125,24 @@ class Frontier:
             self._sweep(stalest, is_thorough=True)
 
     def _due_gates(self, here: Spot) -> list[Move]:
-        """Whoever turned the explorer back is worth any walk. One who stands in a gap may be only
-        a bookcase, and is worth a short one; or none, if others say the very same."""
-        memory = self._memory
+        """Whoever turned the explorer back is worth any walk, once something new has been said.
+
+        A stroller is worth a short one at any time, and so after news is one who stands in a gap,
+        unless others say the very same, as bookcases do.
+        """
+        memory, chart = self._memory, self._chart
         voices = Counter(talker.words for talker in memory.talkers.values())
-        due, nearby = [], None
-        for move, n_heard in memory.gates.items():
-            talker = memory.talkers.get(move[0].ahead(move[1]))
-            if n_heard == len(memory.heard) or (talker and voices[talker.words] > 1):
-                continue
-            if not talker or move[0] in (nearby := nearby or self._chart.around(here, _NEARBY)):
-                due.append(move)
-        return due
+        due, if_near = [], []
+        for move, time in memory.gates.items():
+            if not (talker := memory.talkers.get(move[0].ahead(move[1]))):
+                due += [move] * (time < memory.heard_at)
+            elif time < memory.news_at and voices[talker.words] == 1:
+                if_near.append(move)
+        for spot, talker in memory.talkers.items():
+            if talker.words in memory.strolling_words and spot in memory.asked:
+                if_near += [talker.move] * (not talker.n_repeats and not chart.is_walkable(spot))
+        nearby = chart.around(here, _NEARBY) if if_near else set()
+        return due + [move for move in if_near if move[0] in nearby]
 
     def is_in_a_gap(self, move: Move) -> bool:
         """Whether there is no known way round what the move bumps into."""

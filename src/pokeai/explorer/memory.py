@@ -45,14 +45,16 @@ class Memory:
     talkers: dict[Spot, Talker] = field(default_factory=dict)
     #: The talkers who need not be spoken to again for now.
     asked: set[Spot] = field(default_factory=set)
-    #: Moves that were turned back or barred, and how much had been heard by then.
+    #: Moves that were turned back or barred, and when.
     gates: dict[Move, int] = field(default_factory=dict)
-    #: When the story last moved on, and when each place was last gone over.
+    #: When new words were last heard, the story last moved on, and each place was gone over.
+    heard_at: int = 0
     news_at: int = 0
     swept_at: dict[int, int] = field(default_factory=dict)
     n_sweeps: int = 0
 
-    #: Whoever says these words heals.
+    #: Whoever says these words moves about, and whoever says those heals.
+    strolling_words: set[str] = field(default_factory=set)
     healing_words: set[str] = field(default_factory=set)
     losses: list[Loss] = field(default_factory=list)
     train_until: int = 0
@@ -75,7 +77,7 @@ class Memory:
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         values = json.loads(text)
-        if values["format"] > FORMAT:
+        if values.pop("format") > FORMAT:
             raise PokeaiError("the chart was written by a newer pokeai: upgrade to open it")
         chart = Chart()
         for place, x, y, time in values["visits"]:
@@ -96,9 +98,10 @@ class Memory:
             asked={Spot(*spot) for spot in values["asked"]},
             gates={_move(move): n for move, n in values["gates"]},
             swept_at=dict(values["swept_at"]),
+            strolling_words=set(values.get("strolling_words",())),
             healing_words=set(values["healing_words"]),
             losses=[Loss(Spot(*spot), level) for spot, level in values["losses"]],
-            **{name: values[name] for name in ("n_moves", "news_at", "n_sweeps", "train_until")},
+            **{name: value for name, value in values.items() if isinstance(value, int)},
         )
 
     @property
