@@ -44,6 +44,7 @@ class Explorer:
         self._frontier = Frontier(self.memory)
         self._aim = Aim.EXPLORE  # when neither healing nor training
         self._last: Move | None = None
+        self._expected: Spot | None = None  # where the last move was to lead
         self._heal_from = 0
         self._n_losses, self._n_wild_battles = self.party.n_losses, self.party.n_wild_battles
 
@@ -67,7 +68,8 @@ class Explorer:
             if moves := plan(here):
                 self.party.aim = aim
                 return moves
-        while not (moves := self._frontier.plan(here, self._last)):
+        surprise = self._last if here != self._expected else None
+        while not (moves := self._frontier.plan(here, surprise)):
             self._aim = Aim.RETRACE
             self._frontier.renew(here)
         self.party.aim = self._aim
@@ -126,7 +128,7 @@ class Explorer:
                 self._note_walk(move, said)
             else:
                 self._note_bump(move, expected)
-        self._last = move
+        self._last, self._expected = move, expected
         self._frontier.arrive(body.spot)
         return body.spot == expected and self.party.health == health
 

@@ -48,6 +48,7 @@ class Frontier:
 
     def tick_off(self, move: Move) -> None:
         (spot, side), memory = move, self._memory
+        memory.passed_over.discard(move)
         if side in (sides := memory.untried.get(spot, [])):
             sides.remove(side)
             if not sides:
@@ -57,8 +58,10 @@ class Frontier:
     def note_obstacle(self, spot: Spot) -> None:
         """Its other sides are not worth a walk."""
         for side in OFFSETS:
-            if side != _DOORWARD:
-                self.tick_off((spot.ahead(side, -1), side))
+            move = spot.ahead(side, -1), side
+            if side != _DOORWARD and side in self._memory.untried.get(move[0], ()):
+                self.tick_off(move)
+                self._memory.passed_over.add(move)
 
     def block(self, move: Move, end: Spot) -> None:
         """Someone is in the way of a move to `end`, or else it is a cliff's edge."""
@@ -68,13 +71,17 @@ class Frontier:
         if end in memory.frontier:
             self._put_off(end)
 
-    def plan(self, here: Spot, last: Move | None) -> list[Move]:
-        """The next move to try, or else the way to it. Empty if the frontier is out of reach."""
+    def plan(self, here: Spot, surprise: Move | None = None) -> list[Move]:
+        """The next move to try, or else the way to it. Empty if the frontier is out of reach.
+
+        `surprise` is the move that led here, if the chart did not foretell that.
+        """
         memory, chart = self._memory, self._chart
-        if last and last[0].place != here.place and (moves := self._way_back_in(here, last[0])):
+        if surprise and (moves := self._way_back_in(here, surprise[0])):
             return moves
         if sides := memory.untried.get(here):
-            onward = [side for side in sides if not last or side != OPPOSITE[last[1]]] or sides
+            back = surprise and OPPOSITE[surprise[1]]
+            onward = [side for side in sides if side != back] or sides
             return [(here, max(onward, key=lambda side: self._promise(here, side)))]
         memory.frontier.discard(here)
         self._recall()
@@ -85,7 +92,7 @@ class Frontier:
         if passing := [move for move in memory.blocked if memory.n_blocks[move] < _MOST_TRIES]:
             for move in passing:
                 chart.learn(move, memory.blocked.pop(move)[1])
-            return self.plan(here, None)
+            return self.plan(here)
         for spot in sorted(memory.frontier):
             self._put_off(spot)
         return []
@@ -105,10 +112,13 @@ class Frontier:
             self._n_tiles = len(chart)
             memory.frontier.update(memory.untried)
             return
-        due = self._due_gates(here)
+        due = self._second_tries(here)
         for move in due:
-            memory.gates[move] = memory.n_moves
-            memory.asked.discard(move[0].ahead(move[1]))
+            if move in memory.gates:
+                memory.gates[move] = memory.n_moves
+            if move not in memory.passed_over:
+                memory.asked.discard(move[0].ahead(move[1]))
+            memory.passed_over.discard(move)
             self.add(move)
         if due:
             return
@@ -124,15 +134,15 @@ class Frontier:
         if self._nearest(here, stalest.__eq__) is not None:
             self._sweep(stalest, is_thorough=True)
 
-    def _due_gates(self, here: Spot) -> list[Move]:
+    def _second_tries(self, here: Spot) -> list[Move]:
         """Whoever turned the explorer back is worth any walk, once something new has been said.
 
-        A stroller is worth a short one at any time, and so after news is one who stands in a gap,
-        unless others say the very same, as bookcases do.
+        A stroller, or a wall taken on trust, is worth a short one at any time. So after news is
+        one who stands in a gap, unless others say the very same, as bookcases do.
         """
         memory, chart = self._memory, self._chart
         voices = Counter(talker.words for talker in memory.talkers.values())
-        due, if_near = [], []
+        due, if_near = [], sorted(memory.passed_over)
         for move, time in memory.gates.items():
             if not (talker := memory.talkers.get(move[0].ahead(move[1]))):
                 due += [move] * (time < memory.heard_at)
@@ -186,7 +196,9 @@ class Frontier:
                 self.tick_off(back)
                 if chart.is_obstacle(back) and back not in memory.gates:
                     chart.learn(back, spot)  # that obstacle may have been a person
-            elif side == _DOORWARD or not self._continues_wall(spot, side, _LONG_WALL):
+            elif side != _DOORWARD and self._continues_wall(spot, side, _LONG_WALL):
+                memory.passed_over.add((spot, side))
+            else:
                 self.add((spot, side))
 
     def _continues_wall(self, spot: Spot, side: Side, distances: tuple[int, ...]) -> bool:

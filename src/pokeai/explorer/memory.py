@@ -33,6 +33,8 @@ class Memory:
     #: The tiles to go to, and the moves to try from each tile.
     frontier: set[Spot] = field(default_factory=set)
     untried: dict[Spot, list[Side]] = field(default_factory=dict)
+    #: Moves left untried, as they are likely to meet an obstacle.
+    passed_over: set[Move] = field(default_factory=set)
     #: Tiles of the frontier that were out of reach, and when to think of each again.
     put_off: dict[Spot, int] = field(default_factory=dict)
     #: Moves that someone is in the way of: when to think of each again, and where it led.
@@ -89,6 +91,7 @@ class Memory:
             chart,
             frontier={Spot(*spot) for spot in values["frontier"]},
             untried={Spot(*spot): list(map(Side, sides)) for spot, sides in values["untried"]},
+            passed_over=set(map(_move, values.get("passed_over", ()))),
             put_off={Spot(*spot): time for spot, time in values["put_off"]},
             blocked={_move(move): (time, Spot(*end)) for move, (time, end) in values["blocked"]},
             n_blocks=Counter({_move(move): n for move, n in values["n_blocks"]}),
@@ -98,7 +101,7 @@ class Memory:
             asked={Spot(*spot) for spot in values["asked"]},
             gates={_move(move): n for move, n in values["gates"]},
             swept_at=dict(values["swept_at"]),
-            strolling_words=set(values.get("strolling_words",())),
+            strolling_words=set(values.get("strolling_words", ())),
             healing_words=set(values["healing_words"]),
             losses=[Loss(Spot(*spot), level) for spot, level in values["losses"]],
             **{name: value for name, value in values.items() if isinstance(value, int)},

@@ -66,7 +66,8 @@ MAPS = {
 # What the real game adds. `,` is grass, where wild fights cost health and bring levels, and `n` is
 # a nurse. `r` is a rival, who beats anyone hurt or under level 7. `!` turns the player back until
 # `?`, a scene that plays only once the rival has left. `=` is high ground, which only the stairs
-# `s` join to the rest, and `f` is a ferryman, who sails to his twin.
+# `s` join to the rest, and `f` is a ferryman, who sails to his twin. `e` is an escalator,
+# which is stood on before it leads to its twin.
 JOURNEY = {
     "Village": """
         ######2#######
@@ -84,9 +85,15 @@ JOURNEY = {
     """,
     "Center": """
         ##n##
-        #...#
+        e...#
         #...#
         ##3##
+    """,
+    "Upstairs": """
+        ######
+        e....#
+        #....#
+        ######
     """,
     "Heath": """
         ####################
@@ -133,7 +140,7 @@ class PracticeWorld:
         }
         (self._home,) = (spot for spot, tile in self._tiles.items() if tile == "@")
         #: Every tile that can be stood on, sooner or later.
-        self.ground = {s for s, tile in self._tiles.items() if tile in ".@,!?=s"} | {*self._people}
+        self.ground = {s for s, tile in self._tiles.items() if tile in ".@,!?=se"} | {*self._people}
         self.spot, self._facing = self._home, Side.DOWN
         self.aim, self.health, self.level = Aim.EXPLORE, 1.0, _FIRST_LEVEL
         self.n_losses = self.n_wild_battles = self._n_wins = 0
@@ -185,6 +192,9 @@ class PracticeWorld:
     def _set_off(self, came_from: Spot) -> str | None:
         """What is said, if the tile underfoot makes anything happen."""
         tile = self._tiles[self.spot]
+        if tile == "e":
+            self.spot = self._beside_twin(self.spot)
+            return ""
         if tile == "!" and not self._has_leave:
             self.spot = came_from
             return "It is not safe yet."

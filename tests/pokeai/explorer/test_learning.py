@@ -40,7 +40,6 @@ def test_it_heals_before_it_faints_and_comes_back_stronger(seed, monkeypatch):
 
 
 def test_a_way_that_is_solid_from_its_sides_is_found_from_the_front():
-    """As an escalator is."""
     world, explorer = set_out(maps={"Hall": "@.. =s. ..."})
     assert finish(world, explorer, 200)
 
@@ -93,3 +92,9 @@ def test_places_join_up_at_their_edges_and_not_at_doors():
     chart.learn((Spot(1, 29, 3), Side.RIGHT), Spot(2, 0, 4))
     chart.learn((Spot(0, 3, 3), Side.UP), Spot(3, 4, 8))
     assert join_up(chart, 0) == {0: (0, 0), 1: (-2, -20), 2: (28, -21)}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_stairs_that_act_underfoot_do_not_send_it_up_and_down_for_ever(seed):
+    floors = {"Below": "....@ e.... p....", "Above": "...... e..... ....p."}
+    assert finish(*set_out(seed, floors), limit=1000)
