@@ -1,7 +1,6 @@
 """Which moves are worth trying, in what order, and where to look when none is left."""
 
 from collections import Counter
-from collections.abc import Callable
 
 from pokeai.explorer.chart import OFFSETS, OPPOSITE, Move, Spot
 from pokeai.explorer.memory import Memory
@@ -106,53 +105,73 @@ class Frontier:
         return self._chart.moves_to(here, rest.__contains__) if rest else None
 
     def renew(self, here: Spot) -> None:
-        """Finds more to do: gates that may have opened, or else a place to go over again."""
+        """Finds more to do: the likeliest and cheapest first, and the second rule last."""
         memory, chart = self._memory, self._chart
         if len(chart) > self._n_tiles and memory.untried:  # there may be a way there by now
             self._n_tiles = len(chart)
             memory.frontier.update(memory.untried)
             return
-        due = self._second_tries(here)
-        for move in due:
+        if self._retry(self._due_gates(here)):
+            return
+        dated = {place for place, time in memory.swept_at.items() if time < memory.news_at}
+        rooms = {place for place in dated if len(chart.visits[place]) <= _ROOM}
+        if len(chart.visits[here.place]) <= _ROOM and self._retry(
+            self._near(here, [move for move in self._doubts() if move[0].place == here.place])
+        ):
+            return
+        memory.n_sweeps += 1
+        if memory.n_sweeps % _STALEST_EVERY and (
+            self._sweep_nearest(here, rooms)
+            or self._retry(self._near(here, self._doubts()))
+            or self._sweep_nearest(here, dated - rooms)
+        ):
+            return
+        stalest = min(memory.swept_at, key=memory.swept_at.__getitem__)
+        memory.swept_at[stalest] = max(memory.n_moves, *memory.swept_at.values()) + 1
+        self._sweep_nearest(here, {stalest}, is_thorough=True)
+
+    def _due_gates(self, here: Spot) -> list[Move]:
+        """Whoever turned the explorer back is worth any walk, once something new has been said.
+
+        One who stands in a gap is worth a short one after news, unless others say the very same,
+        as bookcases do.
+        """
+        memory = self._memory
+        voices = Counter(talker.words for talker in memory.talkers.values())
+        due, if_near = [], []
+        for move, time in memory.gates.items():
+            talker = memory.talkers.get(move[0].ahead(move[1]))
+            if not talker and time < memory.heard_at:
+                due.append(move)
+            elif talker and time < memory.news_at and voices[talker.words] == 1:
+                if_near.append(move)
+        return due + self._near(here, if_near)
+
+    def _doubts(self) -> list[Move]:
+        """The walls taken on trust, and the tiles where only a stroller has been met."""
+        memory = self._memory
+        return sorted(memory.passed_over) + [
+            talker.move
+            for spot, talker in memory.talkers.items()
+            if talker.words in memory.strolling_words
+            and spot in memory.asked
+            and not (talker.n_repeats or self._chart.is_walkable(spot))
+        ]
+
+    def _near(self, here: Spot, moves: list[Move]) -> list[Move]:
+        nearby = self._chart.around(here, _NEARBY) if moves else set()
+        return [move for move in moves if move[0] in nearby]
+
+    def _retry(self, moves: list[Move]) -> bool:
+        memory = self._memory
+        for move in moves:
             if move in memory.gates:
                 memory.gates[move] = memory.n_moves
             if move not in memory.passed_over:
                 memory.asked.discard(move[0].ahead(move[1]))
             memory.passed_over.discard(move)
             self.add(move)
-        if due:
-            return
-        memory.n_sweeps += 1
-        if memory.n_sweeps % _STALEST_EVERY:
-            dated = {place for place, time in memory.swept_at.items() if time < memory.news_at}
-            rooms = {place for place in dated if len(chart.visits[place]) <= _ROOM}
-            for places in (rooms, dated - rooms):
-                if places and (place := self._nearest(here, places.__contains__)) is not None:
-                    return self._sweep(place, is_thorough=False)
-        stalest = min(memory.swept_at, key=memory.swept_at.__getitem__)
-        memory.swept_at[stalest] = max(memory.n_moves, *memory.swept_at.values()) + 1
-        if self._nearest(here, stalest.__eq__) is not None:
-            self._sweep(stalest, is_thorough=True)
-
-    def _second_tries(self, here: Spot) -> list[Move]:
-        """Whoever turned the explorer back is worth any walk, once something new has been said.
-
-        A stroller, or a wall taken on trust, is worth a short one at any time. So after news is
-        one who stands in a gap, unless others say the very same, as bookcases do.
-        """
-        memory, chart = self._memory, self._chart
-        voices = Counter(talker.words for talker in memory.talkers.values())
-        due, if_near = [], sorted(memory.passed_over)
-        for move, time in memory.gates.items():
-            if not (talker := memory.talkers.get(move[0].ahead(move[1]))):
-                due += [move] * (time < memory.heard_at)
-            elif time < memory.news_at and voices[talker.words] == 1:
-                if_near.append(move)
-        for spot, talker in memory.talkers.items():
-            if talker.words in memory.strolling_words and spot in memory.asked:
-                if_near += [talker.move] * (not talker.n_repeats and not chart.is_walkable(spot))
-        nearby = chart.around(here, _NEARBY) if if_near else set()
-        return due + [move for move in if_near if move[0] in nearby]
+        return bool(moves)
 
     def is_in_a_gap(self, move: Move) -> bool:
         """Whether there is no known way round what the move bumps into."""
@@ -161,11 +180,11 @@ class Frontier:
             self._chart.is_walkable(spot.ahead(side).ahead(way)) for way in (side, *_ACROSS[side])
         )
 
-    def _nearest(self, here: Spot, is_wanted: Callable[[int], bool]) -> int | None:
-        moves = self._chart.moves_to(here, lambda spot: is_wanted(spot.place))
-        if moves is None:
-            return None
-        return self._chart.end_of(moves[-1]).place if moves else here.place
+    def _sweep_nearest(self, here: Spot, places: set[int], is_thorough: bool = False) -> bool:
+        moves = self._chart.moves_to(here, lambda spot: spot.place in places) if places else None
+        if moves is not None:
+            self._sweep((self._chart.end_of(moves[-1]) if moves else here).place, is_thorough)
+        return moves is not None
 
     def _sweep(self, place: int, is_thorough: bool) -> None:
         """Every tile is to be stood on again and every obstacle tried; if thorough, every door."""
