@@ -16,6 +16,7 @@ from .model.suggestions import suggest as suggest
 from .openrct2.judge import verify as verify
 from .parks.loading import load_park as load_park
 from .parks.park import Park as Park
+from .parks.ride import ParkRide as ParkRide
 from .pictures.pages import render as render
 from .pieces import Element as Element
 from .pieces import Piece as Piece
@@ -24,6 +25,7 @@ from .products.batch import generate_into as generate_into
 from .products.finishing import finish as finish
 from .products.generation import generate as generate
 from .products.improving import improve as improve
+from .products.in_park import generate_in_park as generate_in_park
 from .search.brief import Brief as Brief
 from .simulation import prove as prove
 from .simulation import simulate as simulate

@@ -24,6 +24,7 @@ _OPTIONS = [
     click.option("--size", metavar="WxH", help="Tiles, doors included, either way round."),
     click.option("--max-height", type=float, metavar="METRES"),
     click.option("--max-cost", type=float, metavar="POUNDS"),
+    click.option("--min-excitement", type=float, metavar="RATING"),
     click.option("--max-intensity", type=float, metavar="RATING", help="Always under 10."),
     click.option("--max-nausea", type=float, metavar="RATING"),
     click.option("--min-length", type=float, metavar="METRES"),

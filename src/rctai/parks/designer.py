@@ -8,19 +8,21 @@ import numpy as np
 
 from rctai.design import Design
 from rctai.model.model import Model
-from rctai.parks.park import NO_HIGH_CONSTRUCTION
+from rctai.parks.park import CEILING, NO_HIGH_CONSTRUCTION, TREE_HEIGHT
 from rctai.parks.paths import IN_PARK, doorstep, moved, room_of
 from rctai.parks.ride import ParkRide, paving_price, standing_on
-from rctai.parks.scouting import Needs, Place, Scout
+from rctai.parks.scouting import Needs, Scout, Stand
 from rctai.search.attempts import Attempt
 from rctai.search.brief import Brief
+from rctai.search.character import Drive
 from rctai.search.core._site import Site
 from rctai.search.designer import N_RUNGS, Designer
 from rctai.search.plans import homeward_lengths
 from rctai.search.signoff import sign_off
+from rctai.track._geometry import Layout
 from rctai.track._land import Land, turned
 from rctai.track.land import Thing
-from rctai.track.track import Pose, Track
+from rctai.track.track import Pose
 
 USUAL_EFFORT = 0.45  # seconds, on top of the brief's: sites differ, so several are always tried
 DRAFTS_PER_SITE = 40_000  # as long as it takes to choose and map one
@@ -45,8 +47,12 @@ class ParkDesigner(Designer):
             replace(brief, effort=brief.effort + USUAL_EFFORT), model, seed, number, take
         )
         self.scout, self.dice = scout, np.random.default_rng(self.rng.getrandbits(64))
+        is_banned = NO_HIGH_CONSTRUCTION in scout.park.bans
+        self._headroom = min(
+            brief.max_steps + brief.rules.clearance, TREE_HEIGHT if is_banned else CEILING
+        )
         self.setbacks: Counter[Setback] = Counter()
-        self._places: dict[Land | None, Place] = {}
+        self._places: dict[Land | None, Stand] = {}
 
     def ride(self) -> ParkRide | None:
         if not (found := self.first_success(N_RUNGS)):
@@ -62,7 +68,7 @@ class ParkDesigner(Designer):
         if not (flat := super().attempt(retreat)):
             return None
         layout, brief = flat.layout, self.brief
-        standing = Track(layout.brake_run() + layout.station(), brief.coaster_type)
+        standing = layout.standing(brief.rules)
         lead = len(standing) - layout.platform
         needs = self._needs(flat, standing, lead)
         self.n_drafts += DRAFTS_PER_SITE
@@ -77,8 +83,12 @@ class ParkDesigner(Designer):
         self._places[land] = place
         lift = flat.limits.lift_top - layout.ground
         top = max(min(place.ground, 0) + lift, int(LEAST_LIFT * flat.limits.lift_top))
+        if flat.limits.drive is Drive.CHAIN and not brief.character.climbs_tightly:
+            top = min(top, place.reach)
+        else:
+            top = min(top, place.ground + self._headroom - needs.clearance)
         limits = flat.limits._replace(
-            lift_top=max(min(top, place.reach) // 2 * 2, 2),
+            lift_top=max(top // 2 * 2, 2),
             max_cost=flat.limits.max_cost - paving_price(self.scout.land, place.routes),
         )
         return flat._replace(layout=layout._replace(land=land), limits=limits)
@@ -88,7 +98,7 @@ class ParkDesigner(Designer):
         assert layout.land
         standing = layout.standing(brief.rules)
         lengths = homeward_lengths(brief.rules, tuple(brief.forbid))
-        return Site(standing, layout.land, brief.max_steps + brief.rules.clearance, lengths)
+        return Site(standing, layout.land, self._headroom, lengths)
 
     def signed_off(self, attempt: Attempt, design: Design) -> Design | None:
         place = self._places[attempt.layout.land]
@@ -97,23 +107,24 @@ class ParkDesigner(Designer):
             return None
         return sign_off(design, self.brief, fewest_trains=attempt.n_trains, land=track.land)
 
-    def _needs(self, flat: Attempt, standing: Track, lead: int) -> Needs:
+    def _needs(self, flat: Attempt, standing: Layout, lead: int) -> Needs:
         layout, clearance = flat.layout, self.brief.rules.clearance
-        taken = [Thing(x + lead, y, low, high) for x, y, low, high, *_ in standing.layout.blocks()]
-        ends = [-layout.platform, *range(lead + 1, lead + 1 + WAY_IN)]
+        taken = [Thing(x + lead, y, low, high) for x, y, low, high, *_ in standing.blocks()]
+        way_out = range(-layout.platform - self.brief.fitted.run_out // 2, 1 - layout.platform)
+        ends = [*way_out, *range(lead + 1, lead + 1 + WAY_IN)]
         x0, y0, x1, y1 = layout.bounds
-        rise = 0 if NO_HIGH_CONSTRUCTION in self.scout.park.bans else -layout.ground
+        rise = 0 if self._headroom <= TREE_HEIGHT else -layout.ground
         return Needs(
             taken + [Thing(x, 0, 0, clearance) for x in ends],
             list(map(room_of, layout.doors())),
             (x0 + lead, y0, x1 + lead, y1),
-            self.brief.max_steps + clearance,
+            self._headroom,
             clearance,
             rise,
             flat.limits.lift_top - layout.ground - rise,
         )
 
-    def _land(self, place: Place, needs: Needs, lead: int, retreat: float) -> Land:
+    def _land(self, place: Stand, needs: Needs, lead: int, retreat: float) -> Land:
         """In the frame of the standing track, which begins with the brakes before the station."""
         margin = 0 if self.brief.size else round(np.interp(retreat, (0, 1), MARGINS))
         x0, y0, x1, y1 = needs.bounds

@@ -44,7 +44,7 @@ class Needs(NamedTuple):
     lift: int  # the height of a straight lift above the station; 0 if it needs none
 
 
-class Place(NamedTuple):
+class Stand(NamedTuple):
     origin: Pose
     routes: Routes
     ground: int  # the usual height of the land there, from the station
@@ -64,10 +64,10 @@ class Scout:
         self.has_paths = bool(is_reached.any())
         self.walk = _distances(is_reached) if self.has_paths else np.zeros(park.size)
         scenery = self.count(things[:, KIND] == Kind.SCENERY)
-        self.scenery = np.minimum(_sums_within(scenery, 5) / 60, 1)
+        self.scenery = np.minimum(sums_within(scenery, 5) / 60, 1)
         sights = [self.count(things[:, KIND] == kind) > 0 for kind in (Kind.PATH, Kind.RIDE)]
         sights += [scenery > 0, surface[..., WATER] > 0]
-        self.variety = np.sum([np.minimum(_sums_within(s, 10) / 90, 1) for s in sights], 0) / 2
+        self.variety = np.sum([np.minimum(sums_within(s, 10) / 90, 1) for s in sights], 0) / 2
         odds = (np.exp(-self.walk / USUAL_WALK) * self.is_allowed * (self.walk < MAX_WALK)).ravel()
         self._odds = np.cumsum(odds)
 
@@ -92,7 +92,7 @@ class Scout:
         settle(self.land, needs.headroom, boxes, poses, MOST_RISE)
         return poses[poses[:, 2] >= 0]
 
-    def place(self, needs: Needs, poses: Ints, rng: np.random.Generator) -> Place | None:
+    def place(self, needs: Needs, poses: Ints, rng: np.random.Generator) -> Stand | None:
         """The most promising of the poses whose doors can be reached."""
         x0, y0, x1, y1 = needs.bounds
         middle = self._under(self.variety, poses, [((x0 + x1) // 2, (y0 + y1) // 2)])[:, 0]
@@ -117,7 +117,7 @@ class Scout:
             origin = Pose(*poses[i].tolist())
             way_up, _ = lifts[reaches[:, i].argmax()]
             if routes := self._routes(needs, origin, way_up[:KEPT_FOR_LIFT], int(walk[i])):
-                return Place(origin, routes, int(ground[i]), int(reaches[:, i].max()))
+                return Stand(origin, routes, int(ground[i]), int(reaches[:, i].max()))
         return None
 
     def _routes(self, needs: Needs, origin: Pose, lift: list[Thing], walk: int) -> Routes | None:
@@ -165,7 +165,8 @@ def _boxes(things: Sequence[Thing]) -> Ints:
     return np.array([(*thing[:4], thing.quarters) for thing in things], np.intc)
 
 
-def _sums_within(layer: NDArray[np.integer | np.bool], reach: int) -> Floats:
+def sums_within(layer: NDArray[np.integer | np.bool], reach: int) -> Floats:
+    """For each tile, the sum over the square that goes `reach` tiles each way."""
     sums = np.pad(layer.astype(float), (reach + 1, reach)).cumsum(0).cumsum(1)
     side = 2 * reach + 1
     sums = sums[side:] - sums[:-side]

@@ -4,11 +4,12 @@ import operator
 import secrets
 import warnings
 from collections import Counter
-from collections.abc import Collection, Generator, Iterable
+from collections.abc import Callable, Collection, Generator, Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from rctai.design import Design
 from rctai.errors import BriefError
@@ -21,6 +22,7 @@ from rctai.track.track import Track
 MAX_COUNT = 1_000_000
 N_OTHER_TYPES = 7  # that stand in, when any type will do, for one that cannot meet the brief
 
+T = TypeVar("T")
 Fingerprint = tuple[int, int]  # the ride type, and a hash of the pieces
 
 
@@ -55,13 +57,7 @@ def coasters(
 
     `known` has the `fingerprint` of each that the batch holds already.
     """
-    from joblib import Parallel, delayed
-
-    if jobs is not None and not 1 <= jobs <= 4096:
-        raise BriefError(f"jobs is from 1 to 4096, not {jobs}")
-    # The cores release the GIL, so threads serve unless the caller has chosen another backend.
-    workers = Parallel(jobs or -1, prefer="threads", return_as="generator")
-    made = workers(delayed(_first_take)(brief, model, seed, n) for n in numbers)
+    made = in_parallel(partial(_first_take, brief, model, seed), numbers, jobs)
     seen = set(known)
     n_made = Counter(ride_type for ride_type, _ in seen)
     try:
@@ -79,6 +75,22 @@ def coasters(
             seen.add(fingerprint(design))
             n_made[design.ride_type] += 1
             yield design
+    finally:
+        made.close()
+
+
+def in_parallel(make: Callable[[int], T], numbers: Iterable[int], jobs: int | None) -> Generator[T]:
+    """Each result in order, as it is made. Closing the generator abandons the rest."""
+    from joblib import Parallel, delayed
+
+    if jobs is not None and not 1 <= jobs <= 4096:
+        raise BriefError(f"jobs is from 1 to 4096, not {jobs}")
+    # The cores release the GIL, so threads serve unless the caller has chosen another backend.
+    workers = Parallel(jobs or -1, prefer="threads", return_as="generator")
+    made = workers(map(delayed(make), numbers))
+    try:
+        for result in made:  # noqa: UP028, since `yield from` would close it, warning and all
+            yield result
     finally:
         with warnings.catch_warnings(action="ignore"):  # of the work that is thrown away
             made.close()

@@ -28,8 +28,8 @@ USUAL_LIFT_SPEED = 5  # which every type allows
 MAX_TRAINS, MAX_REQUIRED, MAX_EFFORT, MAX_BEAM_WIDTH = 6, 8, 3600, 2048
 # The limits that a player can relax, in the order that a failed search tries doing without them.
 LIMITS = (
-    "require", "trains", "min_length", "max_length", "max_cost", "size", "max_height",
-    "max_nausea", "max_intensity", "forbid", "train",
+    "min_excitement", "require", "trains", "min_length", "max_length", "max_cost", "size",
+    "max_height", "max_nausea", "max_intensity", "forbid", "train",
 )  # fmt: skip
 
 
@@ -40,7 +40,7 @@ class Brief:
     style: str = "classic"
     size: tuple[int, int] | None = None  # tiles, doors included, either way round
     max_height: float | None = None  # metres from the ground to the highest rails
-    max_cost: float | None = None  # pounds, on flat land
+    max_cost: float | None = None  # pounds
     max_intensity: float | None = None  # the style's own cap if None; always under 10
     max_nausea: float | None = None
     min_length: float | None = None  # metres
@@ -54,6 +54,7 @@ class Brief:
     temperature: float = 1.0  # more gives more varied coasters, and less gives more likely ones
     ride_type: str = DEFAULT_TYPE.short_name  # a name or number, several with commas, or "any"
     newer_pieces: bool = False  # those that only OpenRCT2 has, in a TD7
+    min_excitement: float | None = None
 
     def __post_init__(self) -> None:
         self._set("style", str(self.style).lower())

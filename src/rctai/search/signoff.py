@@ -110,6 +110,8 @@ def _broken_limits(
         for name, (value, limit) in ceilings.items()
         if limit is not None and value > limit
     ]
+    if stats.excitement < (brief.min_excitement or 0):
+        broken += [f"min_excitement is {brief.min_excitement:g}, and it rates {stats.excitement}"]
     if stats.length * (1 - LENGTH_SPREAD) < (brief.min_length or 0):
         broken += [f"min_length is {brief.min_length:g}, and it runs {stats.length}"]
     sides = zip(sorted((stats.tiles_x, stats.tiles_y)), sorted(brief.size or ()), strict=False)
