@@ -28,6 +28,7 @@ cdef enum:  # the game's physics, which the searches' estimate shares; speeds ar
     BLOCK_BRAKE_SHIFT = 4  # an open block brake takes the speed shifted by this
     SPLASH_SHIFT = 6  # and water, by this
     CHANNEL_SPEED = 2 << 16  # a water channel slows a train down to this
+    REVERSER_SPEED = 3 << 16  # a train that enters one any slower is stopped
     CABLE_SPEED = 439800
     CABLE_PUSH = 4398
     DERAILING_G = -80  # in hundredths, for a train that has no wheels under the rails

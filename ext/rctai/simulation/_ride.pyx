@@ -53,7 +53,6 @@ cdef enum:
     GRIP_HOP = 8  # at which a holding brake takes hold of the front car
     HOLD_HOP = 24  # and stops it,
     HOLD_TICKS = 90  # for so long
-    REVERSER_SPEED = 3 << 16  # a train that enters one any slower is stopped
     STEEP_FALL = 546342  # the gravity of the two slopes down which no train derails
     NEARLY_STEEP_FALL = 484068
     SPAWN_OFFSET = 2189 - 13962  # from the end of the platform to the nose of a new train

@@ -343,9 +343,9 @@ class _Finisher:
             limits = limits._replace(min_speed=0.8, max_lateral_g=999)
         # What is left of the style's pieces, but always enough to cross the margin and come back.
         n_pieces = max(limits.max_pieces - 30 - len(self.track), 12 * ambition.margin - 30)
+        n_stages = max(n_lifts, style.max_lifts) + (ambition.extra_lifts if n_lifts else 0)
         return limits._replace(
-            max_pieces=n_pieces,
-            max_lifts=max(n_lifts, style.max_lifts) + (ambition.extra_lifts if n_lifts else 0),
+            max_pieces=n_pieces, max_lifts=n_stages + style.later_lifts, n_stages=n_stages
         )
 
 

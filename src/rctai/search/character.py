@@ -127,7 +127,7 @@ def fitted(style: Style, ride_type: RideType, rules: Rules) -> Style:
     return style._replace(
         plots=tuple((round(a * spread), round(b * spread)) for a, b in style.plots),
         lift_tops=(round(low * character.stature), round(high * character.stature)),
-        max_lifts=max(style.max_lifts, 1 + (character.stature < LOW)),
+        later_lifts=int(character.stature < LOW),
         max_loops=max(style.max_loops, PAID_INVERSIONS * character.inverts * bool(style.max_loops)),
         figures=tuple(figure for figure in style.figures if _ids(figure) <= rules.pieces),
         tricks=tuple(tricks),

@@ -52,6 +52,7 @@ class Limits(NamedTuple):
     max_pieces: int  # that the search adds
     lift_top: int  # the height that the first lift must reach, in the track's own steps
     max_lifts: int
+    n_stages: int  # the lifts among which the climb to `lift_top` may be shared
     max_intensity: int
     max_nausea: int
     min_tiles: float
@@ -124,7 +125,8 @@ def limits_of(brief: Brief, lift_top: int) -> Limits:
     return Limits(
         max_pieces=min(max(style.max_pieces, round(min_tiles / 1.3)), 1000),
         lift_top=lift_top,
-        max_lifts=style.max_lifts,
+        max_lifts=style.max_lifts + style.later_lifts,
+        n_stages=style.max_lifts,
         max_intensity=int(brief.intensity_cap * 98.8),
         max_nausea=int(brief.nausea_cap * 98.5),
         min_tiles=min_tiles,

@@ -50,6 +50,7 @@ class Style(NamedTuple):
     heat: float = USUAL_HEAT  # the most, for a long annealing
     scatter_chain: bool = False  # whether annealing may put chain on any piece that takes one
     max_lifts: int = 1
+    later_lifts: int = 0  # more, but only once the first has reached its top
     fastest_lift: bool = False  # or the game's default speed
     max_loops: int = 1
     max_helices: int = 3  # pieces, each half a turn

@@ -47,6 +47,7 @@ cdef class Estimator:  # one train at one lift speed; read-only once made
     cdef float drag, lift_speed
     cdef float friction  # steps of head that a tile costs, at a usual speed
     cdef float launch_speed, launch_gain, motor_speed, motor_gain  # 0 where there is none
+    cdef float launch_tiles  # until the last car has left the platform
     cdef float booster_gain, booster_notch, powered_lift_gain
     cdef float derailing_g[2]  # on the level or falling, and climbing
 

@@ -10,9 +10,11 @@ from rctai.track._geometry cimport (
     BRAKE,
     CABLE_TOP,
     CHAIN_FLAG,
+    ENDS_LEVEL,
     HOLDING_BRAKE,
     OFFERED,
     POWERED_LIFT,
+    REVERSER,
     SPLASH,
     STATION,
     TRANSFER,
@@ -32,6 +34,7 @@ from rctai.simulation._ride cimport (
     PLATFORM_PUSH,
     PULL_OVER,
     PULL_TIMES,
+    REVERSER_SPEED,
     ROLLING_DRAG,
     SPLASH_SHIFT,
     STRIDE,
@@ -75,7 +78,7 @@ cdef inline float driven(Estimator self, const Coast* coast, float squared, floa
     if coast.on_cable:
         squared = raised(squared, CABLE_SPEED / 65536.0,
                          before * before + tiles * PULL * CABLE_PUSH)
-    if coast.n_samples <= <uint32_t>self.span:
+    if coast.tiles <= self.launch_tiles:
         squared = raised(squared, self.launch_speed, before * before + tiles * self.launch_gain)
     if coast.on_boosters:
         gain = coast.boost * count_bits(coast.on_boosters) / self.span
@@ -92,7 +95,8 @@ cdef class Estimator:
     def __cinit__(self, Catalogue catalogue not None, rules, train, int n_cars, int lift_speed,
                   int launch_speed):
         cdef int piece, n_samples = 0
-        mass, spacing, _ = map(sum, zip(*train.cars_of(n_cars)))
+        cars = train.cars_of(n_cars)
+        mass, spacing, _ = map(sum, zip(*cars))
         self.catalogue, self.rating, self.n_cars = catalogue, rating_rules(rules, train), n_cars
         # The even load that is spread as widely as the cars are: a lone car is a point.
         self.span = min(max(round(2 * spacing / TILE * (1 - 1.0 / n_cars**2) ** 0.5), 1),
@@ -101,6 +105,7 @@ cdef class Estimator:
         self.lift_speed = (lift_speed * CHAIN_NOTCH + CHAIN_OVERSHOOT) / 65536.0
         self.friction = (FRICTION + self.drag * USUAL_SPEED) * USUAL_SPEED / 17.8
         self.launch_speed = launch_speed * LAUNCH_OVERSHOOT
+        self.launch_tiles = (spacing - cars[n_cars - 1].spacing) / TILE if launch_speed else -1
         self.launch_gain = PULL * (launch_speed << rules.launch_shift)
         self.booster_gain = PULL_PER_NOTCH * rules.booster.push
         self.booster_notch = rules.booster.speed_factor
@@ -152,6 +157,8 @@ cdef class Estimator:
             coast.brake_speed = 2 * (flags & 15)
         elif mechanism == BOOSTER:
             coast.booster_speed, coast.boost = (flags & 15) * self.booster_notch, self.booster_gain
+        elif mechanism == REVERSER:
+            slowest = squared - coast.doubt - (REVERSER_SPEED >> 16) * (REVERSER_SPEED >> 16)
         elif mechanism == POWERED_LIFT:
             coast.booster_speed, coast.boost = 999, self.powered_lift_gain
         for i in range(self.first_sample[piece], self.first_sample[piece + 1]):
@@ -195,9 +202,11 @@ cdef class Estimator:
             squared = speed * speed
             if mechanism == BLOCK_BRAKE and coast.may_be_held:
                 coast.doubt = squared - STATION_SPEED * STATION_SPEED
-            elif coast.n_samples <= <uint32_t>self.span and self.launch_speed:
+            elif coast.tiles <= self.launch_tiles:
                 coast.doubt = squared * (1 - 1 / (LAUNCH_OVERSHOOT * LAUNCH_OVERSHOOT))
-            elif coast.on_chain or coast.on_station:
+            elif coast.on_chain & 1 and traits & ENDS_LEVEL and coast.may_be_held:
+                coast.doubt = max(squared - self.lift_speed * self.lift_speed, 0)
+            elif coast.on_station or coast.on_chain and speed <= self.lift_speed:
                 coast.doubt = 0
             else:  # a slower train loses less
                 coast.doubt *= 1 - sample.tiles * (self.drag + FRICTION / (2 * speed + 1))

@@ -27,6 +27,7 @@ cdef struct Draft:  # a track as far as its open end; the pieces themselves are 
     Proximity proximity
     int32_t cost
     int16_t n_added, since_lift, since_block
+    int16_t lift_foot  # the height at which the last lift began
     uint16_t piece  # the last one
     uint8_t chain, n_lifts, n_helices_running, has_photo
     uint8_t lifting  # the last piece is part of a lift, of whatever kind
@@ -41,7 +42,7 @@ cdef struct Limits:  # field for field, rctai.search.plans.Limits
     float min_tiles, max_tiles, max_cost
     int max_intensity, max_nausea
     int n_halvings, max_halvings
-    int drive, max_lifts, lift_top, max_before_lift, boost
+    int drive, max_lifts, n_stages, lift_top, max_before_lift, boost
     int max_helices_running
     float min_speed, max_lateral_g
     bint tidy

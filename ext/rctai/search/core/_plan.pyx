@@ -42,6 +42,7 @@ cdef extern from *:
 
 cdef enum:
     FLIP_TILES = 8  # that it takes to roll back the way up that the station is
+    LEAST_LIFT = 6  # steps, for one that comes later in the ride
     APPROACH = 3  # tiles before the goal that stay clear until the track is nearly home
     BLOCK_LENGTH = 14  # pieces from one block to the next, enough to hold a train
 
@@ -188,8 +189,9 @@ cdef class Plan:
             return False
         if not crests(self, piece):
             return top < limits.lift_top + 1
-        return (draft.topped or top >= limits.lift_top
-                or draft.n_lifts + (not draft.climbing) < limits.max_lifts)
+        if draft.topped:
+            return draft.climbing and top >= draft.lift_foot + LEAST_LIFT
+        return top >= limits.lift_top or draft.n_lifts + (not draft.climbing) < limits.n_stages
 
     cdef bint extend(self, Draft* draft, const Grid* grid, const Cell* cells, int piece,
                      int flags) noexcept nogil:
@@ -218,8 +220,9 @@ cdef class Plan:
         draft.cost += piece_cost(land, shape, draft.pose, self.estimator.catalogue.support_price)
         look_at_land(&draft.proximity, land, shape, piece, draft.pose)
         draft.has_photo |= piece == PHOTO
+        if lifting and not draft.lifting:
+            draft.n_lifts, draft.lift_foot = draft.n_lifts + 1, draft.pose.z
         draft.pose = advance(draft.pose, shape)
-        draft.n_lifts += lifting and not draft.lifting
         if shape.mechanism == BOOSTER:
             reach += head_of(&draft.coast)
         if not lifting or shape.mechanism == CABLE_TOP:
@@ -396,7 +399,7 @@ cdef inline bint lift_fits(Plan plan, const Draft* draft, int piece, Pose end) n
     """Whether the last lift that a plan allows can go straight on to its top, and off it."""
     cdef const PieceShape* shape = &plan.shapes[piece]
     if (crests(plan, piece) or plan.lifts_steeply
-            or draft.n_lifts + (not draft.lifting) < plan.limits.max_lifts):
+            or draft.n_lifts + (not draft.lifting) < plan.limits.n_stages):
         return True
     cdef int n_tiles = max(0, (plan.limits.lift_top - end.z) // 2)
     end.x += n_tiles * shape.facing[end.direction].dx
