@@ -168,6 +168,7 @@ _ADVENTURE = [
     Goal("scare off Kecleon", Done(0x127), P.FORTREE_CITY, person=7),
     _gym(6, P.FORTREE_CITY_GYM),
     Goal("see Aqua set out", Done(_ROUTE121, 1), P.ROUTE121, scene=_ROUTE121),
+    Goal("see Lilycove, to fly back to", Done(0x87B), P.LILYCOVE_CITY),
     Goal("climb Mt. Pyre", Done(0xD4), P.MT_PYRE_SUMMIT, scene=_MT_PYRE, moves=(FLY,)),
     Goal("open Magma's hideout", Done(_JAGGED_PASS, 2), P.JAGGED_PASS, scene=_JAGGED_PASS),
     Goal("beat Maxie in his hideout", Done(0x6F), P.MAGMA_HIDEOUT_4F, person=6, moves=(STRENGTH,)),

@@ -7,7 +7,7 @@ from pokeai.emerald.deciding import care, coach, errands, recruiting, shortcuts,
 from pokeai.emerald.deciding.errands import ANY_DISTANCE, FAR, NEAR
 from pokeai.emerald.deciding.steps import CloseMenus, SetOptions, Steps, Tell, Try
 from pokeai.emerald.deciding.world import World
-from pokeai.emerald.story import Goal
+from pokeai.emerald.story import BADGES, Goal
 
 _SET_OUT: Steps = (care.lead_with_carrier, CloseMenus())
 
@@ -48,13 +48,19 @@ def tend(world: World) -> Steps:
         return []
     return [
         Try("gather", errands.gather),
-        Try("ball", partial(shortcuts.get_master_ball, within=NEAR // 2)),
+        Try("ball", partial(shortcuts.get_master_ball, within=NEAR)),
         errands.recover,
+        _mend_for_a_leader,
         Try("spar", coach.spar_in_passing),
         care.repel,
         CloseMenus(),
         *_SET_OUT,
     ]
+
+
+def _mend_for_a_leader(world: World) -> Steps:
+    """A gym's own trainers come after the last rest."""
+    return care.mend(world, 0.8) if world.goal in BADGES and world.near.in_gym() else []
 
 
 def first_aid(world: World) -> Steps:

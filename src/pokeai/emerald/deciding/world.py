@@ -31,6 +31,7 @@ class Surroundings(Protocol):
     def spots(self, within: int) -> Mapping[Spot, int]: ...
     def moves_needed(self, goal: Goal, moves: Sequence[int]) -> Sequence[int]: ...
     def in_grass(self) -> bool: ...
+    def in_gym(self) -> bool: ...
     def boxes(self) -> Boxes: ...
 
 
@@ -48,6 +49,7 @@ class Survey:
     side_goals: Mapping[str, int] = field(default_factory=dict)  # those that are open, by name
     legend: tuple[int, int] | None = None  # species and level
     is_grass: bool = False
+    is_gym: bool = False
     stored: Boxes = field(default_factory=dict)
 
     def has_center(self, within: int) -> bool:
@@ -80,6 +82,9 @@ class Survey:
 
     def in_grass(self) -> bool:
         return self.is_grass
+
+    def in_gym(self) -> bool:
+        return self.is_gym
 
     def boxes(self) -> Boxes:
         return self.stored

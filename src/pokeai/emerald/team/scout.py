@@ -68,5 +68,8 @@ class Scout:
     def in_grass(self) -> bool:
         return self._walker.in_grass
 
+    def in_gym(self) -> bool:
+        return self._walker.atlas[self._walker.field.map].is_gym
+
     def boxes(self) -> Boxes:
         return self._menus.whole(lambda: read_boxes(self._menus.emulator, self._menus.tables))

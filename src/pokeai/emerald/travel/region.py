@@ -12,7 +12,7 @@ from pokeai.emerald.cartridge.scripts import Facts
 from pokeai.emerald.cartridge.tables import FieldMove
 from pokeai.emerald.cartridge.tiles import OFFSETS, Direction, Tile, ahead
 from pokeai.emerald.travel.puzzles import Boulders, Cracks, Room, Statues, room_of
-from pokeai.emerald.travel.terrain import ROCK, STEP, TREE, Terrain
+from pokeai.emerald.travel.terrain import ITEM_BALL, ROCK, STEP, TREE, WILD_BATTLE, Terrain
 
 SURFING = 16  # a level of its own, beside the elevations
 _WARP, _FIELD_MOVE, _FLIGHT, _ESCAPE = 100, 300, 750, 700
@@ -249,6 +249,8 @@ class Region:
         if (person := terrain.standing.get(tile)) and tiles.levels_meet(
             person.elevation, elevation_of(level)
         ):
+            if person.graphics == ITEM_BALL and terrain.state.then(person.script).wild:
+                return cost + WILD_BATTLE, Act.SMASH, way, end  # a Pokémon, gone after its battle
             smashes = _CLEARED_BY.get(person.graphics) in self.abilities
             return (cost + _FIELD_MOVE, Act.SMASH, way, end) if smashes else None
         if behaviour in tiles.WARPS and tile in terrain.warps:

@@ -264,3 +264,10 @@ def test_a_nugget_is_sold_only_when_the_purse_is_short_and_never_a_players():
     assert actions(replace(now, money=10**5), errands.restock, errands.NEAR)[0].sold == ()
     theirs = replace(now, keepsakes=Keepsakes(party=(0,)))
     assert actions(theirs, errands.restock, errands.NEAR) == []
+
+
+def test_between_a_gyms_trainers_the_carrier_is_kept_fit_for_the_leader():
+    party, bag = [swampert(health=0.7)], [Item.HYPER_POTION]
+    assert actions(world(*party, bag=bag, goal="mind-badge"), routines.tend) == []
+    inside = world(*party, bag=bag, goal="mind-badge", is_gym=True)
+    assert actions(inside, routines.tend) == [do.UseItem(Item.HYPER_POTION)]

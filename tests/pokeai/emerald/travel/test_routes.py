@@ -11,6 +11,7 @@ from pokeai.emerald.cartridge.tiles import Direction
 from pokeai.emerald.travel import targets
 from pokeai.emerald.travel.region import Act
 from pokeai.emerald.travel.routes import Aim, NoRoute
+from pokeai.emerald.travel.terrain import ITEM_BALL
 from tests.pokeai.emerald.text_maps import END, Saved, TextAtlas, op, planner
 
 A, B = 0x1000, 0x1001
@@ -200,3 +201,11 @@ def test_the_maps_of_the_real_game(rom):
     assert atlas.landings[Place.RUSTBORO_CITY] == [(16, 39)]
     for place in Place:
         assert planner(atlas, place, (0, 0), list(FieldMove)).start[0].grid
+
+
+def test_a_pokemon_that_poses_as_an_item_ball_is_cleared_out_of_the_way():
+    atlas = TextAtlas()
+    electrode = atlas.store(op(0xB6, "HBH", 101, 30, 0), END)
+    atlas.draw(A, "...", [Template(1, ITEM_BALL, (1, 0), script=electrode)])
+    steps, _ = planner(atlas, A, (0, 0)).route(targets.tile_of(A, (2, 0)))
+    assert [step.act for step in steps] == [Act.SMASH, Act.WALK]
