@@ -24,9 +24,9 @@ from pokeai.emerald.strategy.keepsakes import Keepsakes
 from pokeai.emerald.stuck import Stuck
 from pokeai.emerald.travel.routes import Target
 
-# Frames to meet one Pokémon and leave it. One that will not come again is the last resort.
+# Frames to meet one Pokémon and leave it. One that will not come again is spared for a short hunt.
 _FRAMES = dict.fromkeys(Way, 1100) | dict.fromkeys(RODS, 2200)
-_FRAMES |= {Way.ROCK_SMASH: 3000, Way.FIXED: 200_000}
+_FRAMES |= {Way.ROCK_SMASH: 3000, Way.FIXED: 30_000}
 _TRIES_A_MEETING = 10  # at the worst, as with rocks
 _PATIENCE = 15  # times the expected wait: bad luck outlasts it once in three million
 _SHOP_BALLS = (Item.POKE_BALL, Item.GREAT_BALL, Item.ULTRA_BALL)  # most catches for the money first

@@ -45,6 +45,10 @@ _APART = {
     ),
     r"Safari Zone North(west)?": "takes a bicycle up slopes or along rails, which the agent cannot",
     r"Cave Of Origin (Entrance|1F|B1F)": "is guarded, except when the story leads there",
+    r"Mirage Tower [12]F": "is not there now: it comes and goes as Route 111 is entered",
+    r"Shoal Cave Low Tide (Stairs|Lower|Ice) Room": (
+        "is shut at high tide, and the tide stands still while the clock is unplugged"
+    ),
     r"Scorched Slab": "is behind a Kecleon on Route 120, which the agent leaves where it is",
     r"SS Tidal.*|Battle Frontier.*": "takes the S.S. Tidal, which the agent does not board",
     r"Desert Ruins|Island Cave|Ancient Tomb|Sealed Chamber Inner Room": (

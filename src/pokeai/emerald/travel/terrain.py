@@ -60,7 +60,7 @@ class Terrain:
         self.place = game_map.place
         self.rows = layout.rows
         self.height, self.width = layout.cells.shape
-        self.people = [person for person in people if not state.flag(person.hide_flag)]
+        self.people = [self._grounded(p) for p in people if not state.flag(p.hide_flag)]
         #: Those who stay put. The walker dodges the others as it meets them.
         self.standing = {p.tile: p for p in self.people if p.movement not in ROAMING}
         self.warps = {warp.tile: warp for warp in reversed(game_map.warps)}
@@ -122,6 +122,13 @@ class Terrain:
         if frozen:
             people = [p._replace(movement=0) if p.local_id in near else p for p in people]
         return cls(game_map, layout, people, state)
+
+    def _grounded(self, person: Template) -> Template:
+        """People take the level of the floor that they stand on, whatever the map gives them."""
+        cell = self.cell(person.tile)
+        if not cell or cell.blocked or tiles.levels_meet(cell.elevation, person.elevation):
+            return person
+        return person._replace(elevation=cell.elevation)
 
     def cell(self, tile: Tile) -> Cell | None:
         x, y = tile
