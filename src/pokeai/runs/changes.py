@@ -8,6 +8,7 @@ from typing import Self
 
 from pokeai.emerald.cartridge.tables import Tables
 from pokeai.emerald.game import Game
+from pokeai.emerald.jobs.names import spelt
 from pokeai.emerald.state.pokemon import Pokemon, read_boxes
 
 _Identity = tuple[int, tuple[int, ...], int]  # personality, IVs, and a count to tell clones apart
@@ -82,5 +83,4 @@ def _describe(place: str, pokemon: Pokemon, tables: Tables) -> dict[str, str | i
 
 
 def _item_name(item: int, tables: Tables) -> str:
-    words = tables.item(item).name.split()
-    return " ".join(w if w[:2] in ("TM", "HM", "HP", "PP") else w.capitalize() for w in words)
+    return spelt(tables.item(item).name)

@@ -47,6 +47,10 @@ class Hunt(NamedTuple):
 class Catch(Job):
     species: int
 
+    @property
+    def deeds(self) -> set[str]:
+        return {self.verb, f"catch {self.species}"}
+
     def is_done(self, site: Worksite) -> bool:
         return bool(owned(site, self.species))
 

@@ -43,3 +43,8 @@ class Job(ABC):
     @property
     def verb(self) -> str:
         return type(self).__name__.lower()
+
+    @property
+    def deeds(self) -> set[str]:
+        """The remedies that it counts as."""
+        return {self.verb}

@@ -50,7 +50,8 @@ class PokemonJob(Job):
         if "pokemon" not in site.notes:
             if not (found := owned(site, self.species)):
                 reason = f"there is no {site.name(self.species)} in the party or the PC"
-                raise Refused(reason, PROGRESS)
+                evolving = () if site.world.keepsakes.has_team else PROGRESS
+                raise Refused(reason, (f"catch {self.species}", *evolving))
             site.notes["pokemon"] = found[0].personality
         for group in (site.menus.party, lambda: site.world.near.boxes().values()):
             for pokemon in group():

@@ -169,7 +169,7 @@ class Player:
                     if not task.is_done(site):
                         task.check(site)
                 except Refused as refusal:
-                    if not any(earlier.verb in refusal.remedies for earlier in tasks[:index]):
+                    if all(other.deeds.isdisjoint(refusal.remedies) for other in tasks[:index]):
                         raise
 
     def save(self, path: StrPath | None = None) -> None:
