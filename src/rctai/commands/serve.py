@@ -13,8 +13,13 @@ import click
     help="If the usual one is taken; change it on the plugin's first line too.",
 )
 @click.option("--model", type=click.Path(path_type=Path), help="A model from `rctai train`.")
-def command(port: int | None, model: Path | None) -> None:
-    """Suggest pieces to the plugin in OpenRCT2, until Ctrl-C. Only this computer can connect."""
+@click.option(
+    "--batch",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder from `rctai generate --park`, whose rides the plugin can then build.",
+)
+def command(port: int | None, model: Path | None, batch: Path | None) -> None:
+    """Answer the plugin in OpenRCT2, until Ctrl-C. Only this computer can connect."""
     from contextlib import suppress
 
     from rctai.openrct2.plugin import DEFAULT_PORT
@@ -23,9 +28,9 @@ def command(port: int | None, model: Path | None) -> None:
 
     port, network = port or DEFAULT_PORT, open_model(model)
     try:
-        server = Server(port, network)
+        server = Server(port, network, batch)
     except OSError as error:
         raise click.ClickException(f"cannot listen on port {port}: {error.strerror}") from error
     with server, suppress(KeyboardInterrupt):
-        click.echo(f'Listening on 127.0.0.1:{port}. Open "Coaster suggestions" in the map menu.')
+        click.echo(f"Listening on 127.0.0.1:{port}. The plugin is in the map menu.")
         server.serve_forever()

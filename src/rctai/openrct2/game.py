@@ -71,17 +71,22 @@ def differences(program: str) -> str | None:
     return f"OpenRCT2 {name} differs from the current game: {older_ways}." if older_ways else None
 
 
-def play(program: str, plugin: str, park_size: int) -> Generator[dict[str, Any], None, None]:
-    """Yields what the plugin reports. Closing the generator ends the game."""
+def play(program: str, plugin: str, park: int | Path) -> Generator[dict[str, Any], None, None]:
+    """Yields what the plugin reports, in a park's file or in an empty park of some size.
+
+    Closing the generator ends the game.
+    """
     with TemporaryDirectory(prefix="rctai-") as name:
         folder = Path(name)
         (folder / "plugin").mkdir()
         (folder / "plugin" / "rctai.js").write_text(plugin, "utf-8")
         shutil.copyfile(SCRIPTS / "lookout.js", folder / "plugin" / "lookout.js")
         (folder / "config.ini").write_text(CONFIG)
-        (folder / "empty.park").write_bytes(empty_park(park_size))
+        if isinstance(park, int):
+            (folder / "empty.park").write_bytes(empty_park(park))
+            park = folder / "empty.park"
         with subprocess.Popen(
-            [program, folder / "empty.park", "--headless", "--user-data-path", folder],
+            [program, park, "--headless", "--user-data-path", folder],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

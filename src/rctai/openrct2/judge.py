@@ -10,19 +10,16 @@ from rctai.errors import RctaiError
 from rctai.files import StrPath
 from rctai.openrct2.game import find_game, play
 from rctai.openrct2.park import GROUND, MAX_SIZE
-from rctai.openrct2.plugin import SCRIPTS, assemble, in_park, placement
+from rctai.openrct2.plugin import SCRIPTS, assemble, job
 from rctai.simulation import HEAVIEST_GUEST, Ratings
 from rctai.track._land import turned
-from rctai.track.stations import bounds_of, is_shuttle
+from rctai.track.stations import bounds_of
 from rctai.track.track import Pose, Track
 
 PARK_SIZE, RIDES_PER_PARK = 256, 40  # a ride costs the game more time in larger parks, and smaller
 SIZE_STEP = 64  # parks come in few sizes, since each size takes 0.2 s to make
 GAP = 7  # tiles between rides: any nearer and their stations could wait for each other
 MAX_LAPS = 100
-
-# The numbers of the game's ride settings
-MODE, DEPARTURE, MIN_WAIT, MAX_WAIT, MODE_SETTING, LIFT_SPEED, CIRCUITS = 0, 1, 2, 3, 4, 8, 9
 
 
 @dataclass(frozen=True)
@@ -122,27 +119,7 @@ def job_for(site: Site, x: int, y: int) -> dict[str, Any]:
     design, track = site.design, site.track
     ground = GROUND - track.layout.ground()
     origin = Pose(x - site.corner[0], y - site.corner[1], ground, site.direction)
-    return {
-        "rideType": design.ride_type,
-        "train": track.rules.train_for(design.vehicle.name).object_id,
-        "pieces": [placement(origin, track.pose(i), element) for i, element in enumerate(track)],
-        "doors": [
-            in_park(origin, Pose(door.x, door.y, door.z, door.direction)) | {"isExit": door.is_exit}
-            for door in design.doors
-        ],
-        "settings": [
-            [MODE, design.mode],
-            [DEPARTURE, design.departure],
-            [MIN_WAIT, design.min_wait],
-            [MAX_WAIT, design.max_wait],
-            [MODE_SETTING, design.mode_setting],
-            [LIFT_SPEED, design.lift_speed],
-            [CIRCUITS, max(design.circuits, 1)],
-        ],
-        "trains": design.trains,
-        "cars": design.cars,
-        "isShuttle": is_shuttle(design),
-    }
+    return job(design, track, origin)
 
 
 def _verdict(report: dict[str, Any]) -> Verdict:

@@ -5,25 +5,30 @@ import os
 import socketserver
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from rctai.design import Design, Door, GameObject
 from rctai.errors import RctaiError
 from rctai.model.model import Model
 from rctai.model.suggestions import suggest
-from rctai.openrct2.plugin import DEFAULT_PORT, PROTOCOL, STEP, TILE, placement
-from rctai.pieces import BRAKES, CHAIN_FLAG, Element, piece
+from rctai.openrct2.offers import batch_offers, offer, read_park
+from rctai.openrct2.plugin import DEFAULT_PORT, MALFORMED, PROTOCOL, STEP, TILE, placement
+from rctai.parks.places import place_of
+from rctai.pieces import CHAIN_FLAG, INVERTED_FLAG, MAX_BRAKE_SPEED, Element, piece
 from rctai.products.finishing import finish
+from rctai.products.in_park import generate_in_park
 from rctai.rides import RIDE_TYPES
 from rctai.search.plots import seen_from
+from rctai.track._land import Land
 from rctai.track.track import Pose, Track
 
-MAX_MESSAGE = 1 << 17  # bytes; the longest track takes half of this
+MAX_MESSAGE = 1 << 23  # bytes; the largest area of a crowded park takes half of this
 PATIENCE = 10  # seconds, for a client that has gone quiet
 # More than are shown, since the plugin drops those that the park has no room for.
 N_SUGGESTIONS, N_ENDINGS = 15, 8
+N_OFFERS = 4
 MAX_STATIONS = 4  # that a design can hold
-MALFORMED = "the message is not a request from the rctai plugin"
 
 
 class Ride(NamedTuple):
@@ -32,15 +37,22 @@ class Ride(NamedTuple):
     design: Design
     track: Track
     origin: Pose  # of the track, in the park
+    land: Land | None = None  # seen from there
 
 
 class Server(socketserver.ThreadingTCPServer):
-    """`serve_forever` runs it. Port 0 takes any that is free, which `port` then gives."""
+    """`serve_forever` runs it. Port 0 takes any that is free, which `port` then gives.
+
+    `batch` is the folder of a batch that was made for a park, whose rides the plugin may build.
+    """
 
     daemon_threads = True
     allow_reuse_address = os.name == "posix"  # on Windows it would let two servers share a port
 
-    def __init__(self, port: int = DEFAULT_PORT, model: Model | None = None) -> None:
+    def __init__(
+        self, port: int = DEFAULT_PORT, model: Model | None = None, batch: Path | None = None
+    ) -> None:
+        self.offers = batch_offers(batch) if batch else []
         self.model = model or Model.default()
         super().__init__(("127.0.0.1", port), _Connection)
         self.port = self.server_address[1]
@@ -52,25 +64,54 @@ class _Connection(socketserver.StreamRequestHandler):
 
     def handle(self) -> None:
         with suppress(OSError):  # the client has gone, or gone quiet
-            reply = answer(self.rfile.readline(MAX_MESSAGE + 1), self.server.model)
+            reply = answer(
+                self.rfile.readline(MAX_MESSAGE + 1), self.server.model, self.server.offers
+            )
             self.wfile.write(json.dumps(reply).encode() + b"\n")
 
 
-def answer(message: bytes, model: Model) -> dict[str, Any]:
-    """The reply to any bytes at all: `options`, or an `error` for the player to read."""
+def answer(message: bytes, model: Model, batch: Sequence[dict[str, Any]] = ()) -> dict[str, Any]:
+    """The reply to any bytes at all: `options`, `offers`, or an `error` for the player to read."""
     try:
-        wish, ride = _read(message)
-        if ride.track.closed:
-            raise RctaiError("the circuit is complete")
-        return {"options": WISHES[wish](ride, model)}
+        match _read(message):
+            case {
+                "wish": "design",
+                "park": park,
+                "area": [*area],
+                "rideType": int() | None as kind,
+                "budget": budget,
+            }:
+                terms = {"area": area, "ride_type": kind, "budget": budget}
+                rides = generate_in_park(read_park(park), N_OFFERS, model=model, **terms)
+                rides.sort(key=lambda ride: -ride.design.stats.excitement)
+                return {"offers": [offer(ride.design, place_of(ride)) for ride in rides]}
+            case {"wish": "batch"} if batch:
+                return {"offers": batch}
+            case {"wish": "batch"}:
+                raise RctaiError("there is no batch: start `rctai serve` with --batch FOLDER")
+            case {"wish": str(wish), "ride": item, **rest} if wish in WISHES:
+                ride = _ride(item)
+                if ride.track.closed:
+                    raise RctaiError("the circuit is complete")
+                if "park" in rest:
+                    ride = _on_land(ride, read_park(rest["park"]).land)
+                return {"options": WISHES[wish](ride, model)}
+        raise RctaiError(MALFORMED)
     except RctaiError as error:
         return {"error": str(error)}
 
 
+def _on_land(ride: Ride, land: Land) -> Ride:
+    """Our land has no tunnels, so in one it is left to the game to say what fits."""
+    land, (x, y, z, _) = land.seen_from(ride.origin), ride.track.pose(len(ride.track) - 1)
+    return ride if z + ride.track.rules.clearance <= land.ground(x, y) else ride._replace(land=land)
+
+
 def _next_pieces(ride: Ride, model: Model) -> list[dict[str, Any]]:
+    track = Track(ride.track, ride.track.ride_type, ride.land)
     return [
         _option(str(suggestion), ride, [suggestion.element])
-        for suggestion in suggest(ride.track, N_SUGGESTIONS, model)
+        for suggestion in suggest(track, N_SUGGESTIONS, model)
     ]
 
 
@@ -78,7 +119,7 @@ def _endings(ride: Ride, model: Model) -> list[dict[str, Any]]:
     # The design is a continuous circuit, so no ending has block brakes. Placing the first would
     # make the game change the ride's mode and add trains.
     options = []
-    for design in finish(ride.design, N_ENDINGS, model=model):
+    for design in finish(ride.design, N_ENDINGS, model=model, land=ride.land):
         ending = design.elements[len(ride.track) :]
         label = "{} pieces: excitement {:.2f}, intensity {:.2f}, nausea {:.2f}"
         options.append(_option(label.format(len(ending), *design.stats), ride, ending))
@@ -95,7 +136,7 @@ def _option(label: str, ride: Ride, more: Sequence[Element]) -> dict[str, Any]:
     return {"label": label, "pieces": pieces}
 
 
-def _read(message: bytes) -> tuple[str, Ride]:
+def _read(message: bytes) -> object:
     if len(message) > MAX_MESSAGE:
         raise RctaiError(f"a message may take {MAX_MESSAGE} bytes at most")
     try:
@@ -103,10 +144,10 @@ def _read(message: bytes) -> tuple[str, Ride]:
     except (ValueError, RecursionError):
         raise RctaiError("the message is not JSON") from None
     match request:
-        case {"protocol": protocol} if protocol != PROTOCOL:
+        case {"protocol": protocol} if protocol not in range(1, PROTOCOL + 1):
             raise RctaiError("the plugin is of another version; install it again")
-        case {"protocol": _, "wish": str(wish), "ride": ride} if wish in WISHES:
-            return wish, _ride(ride)
+        case {"protocol": _}:
+            return request
     raise RctaiError(MALFORMED)
 
 
@@ -157,7 +198,8 @@ def _pose(item: object) -> Pose:
 
 def _element(item: object) -> Element:
     match item:
-        case [int(number), bool(chain), int(speed)] if 0 <= speed < 32:
-            setting = speed // 2 if number == BRAKES else 0
-            return Element(piece(number).id, CHAIN_FLAG * chain | setting)
+        case [int(number), bool(chain), int(speed), *rest] if 0 <= speed < 256:
+            element = Element(piece(number).id, CHAIN_FLAG * chain | INVERTED_FLAG * any(rest))
+            setting = 0 if element.speed is None else min(speed, MAX_BRAKE_SPEED) // 2
+            return element._replace(flags=element.flags | setting)
     raise RctaiError(MALFORMED)

@@ -24,7 +24,7 @@ else:
     from backports import zstd
 
 MAGIC = b"PARK"
-NEWEST_KNOWN = 61
+NEWEST_KNOWN = 63
 MAX_UNPACKED = 1 << 28  # bytes; the game's own limit on elements comes to this
 HEADER = struct.Struct("<4s3IQIQQ20x")
 ENTRY = struct.Struct("<IQQ")  # of the table of chunks: kind, offset and length

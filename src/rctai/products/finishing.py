@@ -24,6 +24,7 @@ from rctai.search.plots import plot_round, seen_from, site_round, track_of, with
 from rctai.search.signoff import Hazard, hazards_of, review, version_for, with_trains
 from rctai.search.survey import brake_run, level_with_station, platform_for, station
 from rctai.simulation import Outcome, prove, simulate
+from rctai.track._land import Land
 from rctai.track.footpaths import door_clearances, with_doors
 from rctai.track.stations import (
     USUAL_PLATFORM,
@@ -36,6 +37,7 @@ from rctai.track.stations import (
 from rctai.track.track import ElementLike, Pose, Track, is_station
 
 MAX_GAP = 12  # tiles: a long platform and its brake run
+NO_ROOM = {"off_land", "in_ground", "obstructed"}
 MAX_REPEATS = 3  # of an ending already found, before it is taken that there are no more
 # Margins that the game's trains do without on many of people's rides. Where a user's design has
 # no ending with them, it is better to lose them than the design's trains.
@@ -82,15 +84,19 @@ def finish(
     *,
     seed: int | None = None,
     model: Model | StrPath | None = None,
+    land: Land | None = None,
     **limits: Any,
 ) -> list[Design]:
     """Up to `count` closed designs that start with the given pieces, most exciting first.
 
     A track without a station gets one. One that is closed already comes back as a single design.
     A design keeps its trains, mode, colours and scenery unless the brief says otherwise.
+    `land` is a park's, seen from the first piece; a Track brings its own.
     """
     brief, count = brief_for(track, brief, limits), checked_count(count)
-    finisher = _Finisher(track, brief, open_model(model), fresh_seed() if seed is None else seed)
+    land = land or (track.land if isinstance(track, Track) else None)
+    seed = fresh_seed() if seed is None else seed
+    finisher = _Finisher(track, brief, open_model(model), seed, land)
     if finisher.track.closed:
         return [finisher.furnished()]
     if not brief.character.makes_circuits:
@@ -117,11 +123,17 @@ def finish(
 
 class _Finisher:
     def __init__(
-        self, start: Design | Track | Iterable[ElementLike], brief: Brief, model: Model, seed: int
+        self,
+        start: Design | Track | Iterable[ElementLike],
+        brief: Brief,
+        model: Model,
+        seed: int,
+        land: Land | None,
     ) -> None:
         self.track = track_of(start, brief)
         self.ride_type = self.track.ride_type
-        self.brief = brief
+        self.brief, self.land = brief, land
+        self.runs_underground = self._misfits([], self.track)
         self.model, self.rng = model, Random(f"finish {seed}")
         self.obstacle = ""  # why the last ending was refused
         self.has_train = isinstance(start, Design)
@@ -185,7 +197,9 @@ class _Finisher:
         bounds = plot_round(bounds_of(standing, blank.doors), margin, brief.size, rng)
         reserved = door_clearances(blank.doors, bounds, ambition.path_tiles)
         rules, ids = rules_for(standing, brief), [element.id for element in standing]
-        site = site_round(standing, rules, reserved, brief, bounds, ground)
+        site = site_round(
+            standing, rules, reserved, brief, bounds, ground, self._land_behind(lead_in)
+        )
         style = brief.fitted if ambition.has_tricks else with_needed_tricks(brief.fitted)
         limits = self._limits(standing, ground, ambition)
         if not self.has_train and len(self.track) <= len(platforms(standing)[0]):
@@ -229,11 +243,21 @@ class _Finisher:
         if not may_be_poor and simulate(design).shortfalls:  # the search's estimate just missed
             return None
         for choice in [with_trains(design, 2)] * self.may_add_train + [design]:
-            verdict = review(choice, self.brief, may_be_wild=may_be_poor)
+            land = None if self.runs_underground else self.land
+            verdict = review(choice, self.brief, may_be_wild=may_be_poor, land=land)
             if verdict.passes(tolerated):
                 return verdict.design
         self.obstacle = "; ".join(verdict.broken) or prove(design).problem or "a train may stall"
         return None
+
+    def _land_behind(self, lead_in: list[Element]) -> Land | None:
+        """The land as seen from the start of straight pieces that lead into the track."""
+        x, y, z, _ = Track(lead_in, self.ride_type).end
+        return self.land and self.land.seen_from((-x, -y, -z, 0))
+
+    def _misfits(self, lead_in: list[Element], pieces: Iterable[Element]) -> bool:
+        problems = Track(pieces, self.ride_type, self._land_behind(lead_in)).problems()
+        return any(problem.kind in NO_ROOM for problem in problems)
 
     def _stand_ins(self, blank: Design) -> list[GameObject]:
         """The trains that the game may put on for one of our choosing, if the start suits them."""
@@ -305,9 +329,13 @@ class _Finisher:
         n_brakes = ambition.n_brakes * self.brief.may_use("brakes")
         run = brake_run(n_brakes, self._may_add_block(ambition.has_block))
         lead_in = level_with_station(run + lead_in, self.track.rules)
-        # The track may already run behind its station.
-        while lead_in and any(
-            p.kind == "collision" for p in Track([*lead_in, *self.track], self.ride_type).problems()
+        # The track may already run behind its station, or the land leave no room there.
+        while lead_in and (
+            self._misfits(lead_in, lead_in)
+            or any(
+                p.kind == "collision"
+                for p in Track([*lead_in, *self.track], self.ride_type).problems()
+            )
         ):
             lead_in.pop(0)
         return lead_in

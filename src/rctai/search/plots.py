@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import starmap
 from random import Random
 
 from rctai.design import Design, Door, GameObject
@@ -12,6 +13,7 @@ from rctai.search.core._site import SIDE_LIMIT, Site
 from rctai.search.plans import homeward_lengths, laid
 from rctai.track._land import Land, turned
 from rctai.track.footpaths import Bounds, Room
+from rctai.track.land import Thing
 from rctai.track.stations import longest_train
 from rctai.track.track import ElementLike, Pose, Track
 
@@ -37,11 +39,23 @@ def plot_round(inner: Bounds, margin: int, size: tuple[int, int] | None, rng: Ra
 
 
 def site_round(
-    standing: Track, rules: Rules, reserved: list[Room], brief: Brief, bounds: Bounds, ground: int
+    standing: Track,
+    rules: Rules,
+    reserved: list[Room],
+    brief: Brief,
+    bounds: Bounds,
+    ground: int,
+    land: Land | None = None,
 ) -> Site:
+    """On `land` if there is any, and otherwise on flat `ground`."""
     headroom = brief.max_steps + brief.rules.clearance
     lengths = homeward_lengths(rules, tuple(brief.forbid))
-    return Site(laid(standing, rules), Land(bounds, ground, reserved), headroom, lengths)
+    plot = (
+        land.seen_from((0, 0, 0, 0), bounds, starmap(Thing, reserved))
+        if land
+        else Land(bounds, ground, reserved)
+    )
+    return Site(laid(standing, rules), plot, headroom, lengths)
 
 
 def seen_from(origin: Pose, door: Door) -> Door:

@@ -17,13 +17,11 @@ from rctai import RctaiError
 from rctai.cli import main
 from rctai.openrct2 import game, judge
 from rctai.openrct2.plugin import SCRIPTS, assemble, plugin_source
-from rctai.rides import ride_type_named
 from tests.rctai.game_verdicts import RATINGS, RIDDEN, game_on, ridden
-from tests.rctai.openrct2.test_server import running_server
+from tests.rctai.openrct2.in_game import running_server
 from tests.rctai.small_ride import small_ride
 
-WOODEN = ride_type_named("wooden")
-PLAYER = [*(SCRIPTS / name for name in ("headless.js", "testing.js", "advisor.js"))]
+PLAYER = [*(SCRIPTS / name for name in ("headless.js", "testing.js", "surveyor.js", "advisor.js"))]
 PLAYER += [Path(__file__).with_name("player.js")]
 
 
@@ -189,5 +187,5 @@ def test_rides_are_set_out_apart_and_in_order():
 def test_what_no_park_could_take_is_refused():
     with pytest.raises(RctaiError, match="larger than any park"):
         judge.survey(small_ride(elements=[rctai.Element(0)] * 1000))
-    with pytest.raises(RctaiError, match="only wooden"):
-        judge.survey(small_ride(ride_type=WOODEN.id - 1))
+    with pytest.raises(RctaiError, match="only roller coasters"):
+        judge.survey(small_ride(ride_type=23))

@@ -1,8 +1,6 @@
 import json
 import socket
 import struct
-from contextlib import contextmanager
-from threading import Thread
 
 import pytest
 from click.testing import CliRunner
@@ -13,6 +11,8 @@ from rctai import Model
 from rctai.cli import main
 from rctai.openrct2.plugin import PROTOCOL
 from rctai.openrct2.server import MAX_MESSAGE, Server, answer
+from tests.rctai import made_parks as made
+from tests.rctai.openrct2.in_game import running_server
 
 RIDE = {
     "rideType": 52,
@@ -25,18 +25,8 @@ RIDE = {
 }
 
 
-def request(wish="suggest", protocol=PROTOCOL, **changes):
+def request(wish="suggest", protocol=1, **changes):
     return json.dumps({"protocol": protocol, "wish": wish, "ride": RIDE | changes}).encode() + b"\n"
-
-
-@contextmanager
-def running_server():
-    with Server(port=0) as server:
-        Thread(target=server.serve_forever, args=(0.01,)).start()
-        try:
-            yield server.port
-        finally:
-            server.shutdown()
 
 
 def exchange(port, message):
@@ -72,7 +62,7 @@ def test_endings_come_back_to_the_station_and_keep_clear_of_its_doors():
         (b" " * (MAX_MESSAGE + 1), "at most"),
         (request(protocol=PROTOCOL + 1), "another version"),
         (request("demolish"), "not a request"),
-        (request(rideType=51), "only for wooden"),
+        (request(rideType=23), "only for roller coasters"),
         (request(pieces=[]), "not a request"),
         (request(pieces=[[999, False, 0]]), "no piece number 999"),
         (request(pieces=[[0, False, 0]] * 5000), "at most 4096"),
@@ -100,6 +90,54 @@ pieces = st.lists(st.tuples(st.integers(0, 256), st.booleans(), st.integers(0, 3
 def test_any_message_gets_options_or_an_error(wish, changes):
     wish = wish if "pieces" in changes else "suggest"  # finishing a sound track takes a while
     assert set(answer(request(wish, **changes), Model.default())) in ({"options"}, {"error"})
+
+
+def described(park):
+    return {
+        "corner": [0, 0], "size": park.size, "cash": park.cash, "bans": list(park.bans),
+        "researched": list(park.researched), "elements": park.elements.ravel().tolist(),
+    }  # fmt: skip
+
+
+def in_park(wish, park=None, **more):
+    message = {"protocol": PROTOCOL, "wish": wish, "park": described(made.park()) | (park or {})}
+    return answer(json.dumps(message | more).encode(), Model.default())
+
+
+def test_suggestions_and_endings_keep_to_the_parks_land():
+    """The station is on the level, and ends a tile before the hill."""
+    start = {"x": 17 * 32, "y": 36 * 32, "z": 112, "direction": 2}
+    ride = RIDE | {"start": start, "pieces": RIDE["pieces"][:4], "entrances": []}
+    labels = [option["label"].split()[0] for option in in_park("suggest", ride=ride)["options"]]
+    assert "flat_to_down25" not in labels
+    assert labels[0].startswith("flat_to_up25")
+    endings = in_park("finish", ride=ride)["options"]
+    for piece in (piece for ending in endings for piece in ending["pieces"]):
+        ground, _, water, ownership = made.surface_at(piece["x"] // 32, piece["y"] // 32)
+        assert ownership
+        assert piece["z"] // 8 >= max(ground, water) - 1
+    assert len(endings) > 1
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"elements": [0] * 9},
+        {"elements": [60, 0, *[0] * 8]},
+        {"elements": [0, 0, 0, 0, 9, 0, 0, 0, 0, 0]},
+        {"elements": [0, 0, 0, 0, 0, 0, 0, 0, -32000, 0]},
+        {"elements": [0.5] * 10},
+        {"size": [0, 5]},
+        {"cash": float("nan")},
+    ],
+    ids=str,
+)
+def test_a_park_that_makes_no_sense_is_refused(change):
+    assert "error" in in_park("design", change, area=[5, 5, 9, 9], rideType=None, budget=None)
+
+
+def test_there_is_no_batch_unless_the_server_was_given_one():
+    assert "--batch" in in_park("batch")["error"]
 
 
 def test_the_server_outlives_rude_clients(capsys):

@@ -1,6 +1,8 @@
 // Asks `rctai serve` how to go on with a ride, and builds what the player picks.
 
 var N_SHOWN = 5;
+var ROOM_TO_SUGGEST = 12, ROOM_TO_FINISH = 24; // tiles round a ride
+var PACKET = 1 << 15; // a socket does not say when it has taken only part of what it was given
 var NO_ANSWER = "No answer: is `rctai serve` running?";
 
 /**
@@ -30,8 +32,15 @@ function ask(request, done) {
         end(reply);
     });
     socket.connect(SETTINGS.port, "127.0.0.1", function () {
-        socket.write(JSON.stringify(request) + "\n");
+        send(JSON.stringify(request) + "\n");
     });
+
+    /** @param {string} text */
+    function send(text) {
+        if (over) return;
+        socket.write(text.slice(0, PACKET));
+        if (text.length > PACKET) context.setTimeout(function () { send(text.slice(PACKET)); }, 1);
+    }
 }
 
 /**
@@ -66,16 +75,22 @@ function readRide(ride) {
     }
     var home = place();
     while (walker.previous() && place() !== home) { /* back to the loose end, if there is one */ }
-    var start = walker.position, first = place(), pieces = [];
+    var start = walker.position, first = place(), pieces = [], xs = [], ys = [];
     do {
         var track = firstElement(walker);
         if (!track) break; // the construction window's preview of the next piece
         var element = track.element;
-        pieces.push([element.trackType, element.hasChainLift, element.brakeBoosterSpeed || 0]);
+        var speed = element.brakeBoosterSpeed || 0;
+        pieces.push([element.trackType, element.hasChainLift, speed, Boolean(element.isInverted)]);
+        xs.push(walker.position.x >> 5);
+        ys.push(walker.position.y >> 5);
     } while (walker.next() && place() !== first);
+    var x = Math.min.apply(null, xs), y = Math.min.apply(null, ys);
+    /** @type {Area} */
+    var area = [x, y, Math.max.apply(null, xs) - x + 1, Math.max.apply(null, ys) - y + 1];
     return {
         rideType: ride.type, train: ride.object.identifier, liftSpeed: ride.liftHillSpeed,
-        start: start, pieces: pieces,
+        area: area, start: start, pieces: pieces,
         entrances: stations.map(function (station) { return station.entrance; }).filter(Boolean),
         exits: stations.map(function (station) { return station.exit; }).filter(Boolean)
     };
@@ -90,7 +105,9 @@ function readRide(ride) {
 function consult(ride, wish, done) {
     var track = readRide(ride);
     if (!track) return done([], "Build a station first.");
-    ask({ protocol: SETTINGS.protocol, wish: wish, ride: track }, function (reply) {
+    var margin = wish === "finish" ? ROOM_TO_FINISH : ROOM_TO_SUGGEST;
+    var land = readPark(track.area, margin, ride.id);
+    ask({ protocol: SETTINGS.protocol, wish: wish, ride: track, park: land }, function (reply) {
         var reason = reply.error || "Nothing fits here.";
         var options = (reply.options || []).filter(function (option) {
             var fits = false;

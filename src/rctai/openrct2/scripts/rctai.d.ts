@@ -3,6 +3,8 @@
 declare const SETTINGS: {
     protocol: number;
     port: number;
+    maxSide: number;
+    titles: Record<number, string>;
     jobs: Job[];
     laps: number;
     guestMass: number;
@@ -42,7 +44,21 @@ interface Option {
     pieces: Placement[];
 }
 
+type Area = [x: number, y: number, width: number, height: number];
+
+interface Offer {
+    label: string;
+    name: string;
+    cost: number;
+    ratings: number[];
+    colours: number[];
+    job: Job;
+    paths: FootpathPlaceArgs[];
+    joins: CoordsXYZ[];
+}
+
 interface Reply {
+    offers?: Offer[];
     options?: Option[];
     error?: string;
 }

@@ -1,9 +1,10 @@
-// The window: a list of options for the ride last built on. Clicking one builds it.
+// The window for suggestions: a list of options for the ride last built on. A click builds one.
 
 var WINDOW = "rctai", TITLE = "Coaster suggestions", GHOST = 1 << 6;
 
 register(function () {
     if (typeof ui === "undefined") return;
+    addDesigner();
     var rideId = -1, nAsked = 0, building = false;
     /** @type {Option[]} */
     var options = [];
@@ -13,13 +14,8 @@ register(function () {
      * @param {string} message
      */
     function show(offered, message) {
-        var window = ui.getWindow(WINDOW);
         options = offered;
-        if (!window) return;
-        /** @type {LabelWidget} */ (window.findWidget("message")).text = message;
-        /** @type {ListViewWidget} */ (window.findWidget("options")).items = offered.map(
-            function (option) { return option.label; }
-        );
+        showIn(WINDOW, offered, message);
     }
 
     /** @param {"suggest" | "finish"} wish */
@@ -56,21 +52,10 @@ register(function () {
     ui.registerMenuItem(TITLE, function () {
         if (!ui.getWindow(WINDOW)) ui.openWindow({
             classification: WINDOW, title: TITLE, width: 420, height: 130,
-            widgets: [
-                { type: "label", name: "message", x: 5, y: 20, width: 410, height: 12 },
-                {
-                    type: "listview", name: "options", x: 5, y: 35, width: 410, height: 70,
-                    scrollbars: "none", onClick: choose
-                },
-                {
-                    type: "button", text: "Next piece", x: 5, y: 110, width: 200, height: 14,
-                    onClick: function () { refresh("suggest"); }
-                },
-                {
-                    type: "button", text: "Finish the circuit", x: 215, y: 110, width: 200,
-                    height: 14, onClick: function () { refresh("finish"); }
-                }
-            ]
+            widgets: listWidgets(420, "", choose).concat([
+                button("Next piece", 5, 110, function () { refresh("suggest"); }),
+                button("Finish the circuit", 215, 110, function () { refresh("finish"); })
+            ])
         });
         refresh("suggest");
     });
