@@ -117,6 +117,7 @@ cdef struct PieceShape:
     uint8_t start_joint, end_joint, turn, n_blocks, mechanism
     int8_t dz, entry_height
     int8_t lowest, highest  # over all blocks
+    int8_t roof_gap  # 1 where the car rides so high that a roof on its block is no shelter
     Facing facing[4]
 
 
@@ -281,15 +282,19 @@ cdef inline void look_at_land(Proximity* counts, const Terrain* land, const Piec
     if piece == END_STATION and not seen.has_station:
         seen.has_station, seen.scenery = True, land.tiles[tile].scenery_near
     for i in range(shape.n_blocks):
-        if not is_sheltered(land, pose.x + block[i].x, pose.y + block[i].y, pose.z + block[i].high):
+        if not block[i].quarters & block[i].quarters - 1:  # a corner, which the car may never enter
+            continue
+        if not is_sheltered(land, pose.x + block[i].x, pose.y + block[i].y,
+                            pose.z + block[i].high + shape.roof_gap):
             seen.is_sheltered = False
             continue
-        seen.sheltered_quarters += 4 if block[i].quarters == 15 else 2
+        seen.sheltered_quarters += 4
         if not seen.is_sheltered:
             seen.is_sheltered = True
             note(&seen.n_shelters, True)
-            note(&seen.sheltered_pitched, shape.dz != 0)
-            note(&seen.sheltered_banked, shape.traits & TURN_BANKED != 0)
+            if i or shape.start_joint != LEVEL:
+                note(&seen.sheltered_pitched, shape.dz != 0 and not shape.traits & HELIX)
+                note(&seen.sheltered_banked, shape.traits & TURN_BANKED != 0)
 
 
 cdef int check_piece(long long piece) except -1

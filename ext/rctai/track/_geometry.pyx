@@ -163,6 +163,7 @@ cdef class Catalogue:
                 self.n_joints = len(joints)
             shape.price = rules.track_price * piece.price_factor >> 16
             shape.turn, shape.dz, shape.entry_height = piece.turn, piece.dz, piece.entry_height
+            shape.roof_gap = rules.car_height >= 8 * rules.clearance
             shape.n_blocks = len(piece.blocks)
             shape.lowest = min([b.z for b in piece.blocks])
             tops = [b.z + b.height + (min(rules.clearance, VERTICAL_CLEARANCE) if b.is_vertical
