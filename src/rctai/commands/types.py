@@ -25,7 +25,7 @@ def _facts(kind: RideType) -> dict[str, Any]:
         "several_trains": brief.may_use("block_brakes"),
         "character": [trick.name for trick in brief.character.tricks],
         "trains": {train.code: train.name for train in rules.trains},
-        "usual_train": rules.usual_train,
+        "usual_train": brief.train_model.code,
         "pieces": [PIECES[number].name for number in sorted(rules.pieces)],
         "newer_pieces": [PIECES[number].name for number in sorted(rules.menu - rules.pieces)],
     }

@@ -125,7 +125,10 @@ class Brief:
 
     @property
     def train_model(self) -> Train:
-        return self.rules.train(self.train or self.rules.usual_train)
+        rules = self.rules
+        if self.train is None and rules.trains[0].derails:
+            return rules.trains[0]  # which the game falls back on, and so must stay on the track
+        return rules.train(self.train or rules.usual_train)
 
     @property
     def lift_speed(self) -> int:

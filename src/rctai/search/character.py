@@ -27,7 +27,7 @@ TWISTS = frozenset(
 DIVES = _ids("down60_to_down90")
 TOP_HATS = _ids("air_thrust_top_cap")
 COVERED = frozenset(p.id for p in PIECES if p.plain != p.id)
-PAID_INVERSIONS = 6  # more add only intensity
+PAID_INVERSIONS, PAID_DROPS = 6, 9  # more add only intensity
 SQUARED_SPEED_PER_STEP = 17.8
 CABLE_TILES, STEEP_CLIMB = 13, 8  # a cable lift's foot and top, and the steps in each tile between
 BOOSTED_TILES, SHUTTLE_TILES = 14, 44
@@ -35,8 +35,11 @@ BOOSTED_TILES, SHUTTLE_TILES = 14, 44
 # Styles are drawn up for the default type. Another's heights follow its height limit to this power:
 # a tall type uses its room, and a low one must use nearly all that it has.
 TALLER, LOWER = 0.85, 0.4
-TIGHT_TURNS = 0.62  # a plot's sides, for a type that turns in one tile
-LOW = 0.75  # a type whose lift is this much lower gets a second one
+TIGHT_TURNS = 0.76  # a plot's sides, for a type that turns in one tile
+LOW, LATER_LIFTS = 0.75, 3  # a type whose lift is this much lower may have more of them
+# The model has seen far fewer rides of any other type, so its opinion counts for less, and the
+# search gets further by trying more pieces.
+TRUST, MORE_PIECES = 0.6, 1.15
 # A usual ride's measures, in the order of the modifiers that weigh them: top and average speed,
 # and the scores for G forces, turns and drops.
 WEIGHED = "bonus_max_speed", "bonus_average_speed", "bonus_gforces", "bonus_turns", "bonus_drops"
@@ -124,10 +127,23 @@ def fitted(style: Style, ride_type: RideType, rules: Rules) -> Style:
     tricks += [t._replace(at_least=1) for t in character.tricks if t.is_needed and t not in tricks]
     if newer := rules.pieces - rules_of(ride_type).pieces:
         tricks += [Trick("newer pieces", newer, 2)]
+    if ride_type.is_default:
+        return style._replace(tricks=tuple(tricks))
+    is_low = character.stature < LOW
     return style._replace(
         plots=tuple((round(a * spread), round(b * spread)) for a, b in style.plots),
         lift_tops=(round(low * character.stature), round(high * character.stature)),
-        later_lifts=int(character.stature < LOW),
+        later_lifts=LATER_LIFTS * is_low,
+        max_pieces=round(style.max_pieces * MORE_PIECES),
+        scoring=style.scoring._replace(
+            likelihood=style.scoring.likelihood * TRUST,
+            worst_surprise=style.scoring.worst_surprise + 1,
+            intensity=0,
+            head=style.scoring.head * (1.5 if is_low else 1),
+        ),
+        max_helices=max(style.max_helices, 6),
+        max_steep_climbs=max(style.max_steep_climbs, PAID_DROPS),
+        showpiece_odds=1 if character.inverts else style.showpiece_odds,
         max_loops=max(style.max_loops, PAID_INVERSIONS * character.inverts * bool(style.max_loops)),
         figures=tuple(figure for figure in style.figures if _ids(figure) <= rules.pieces),
         tricks=tuple(tricks),

@@ -242,10 +242,13 @@ class Designer:
         # The station is a block too, as most lifts' tops are, and one block must be free.
         n_block_brakes = attempt.n_trains - 1
         n_block_brakes += n_block_brakes > 0 and not self.brief.character.lift_holds
+        masses = [
+            sum(car.mass for car in s.train.cars_of(s.n_cars)) for s in self._stand_ins(attempt)
+        ]
         standing = [element.id for element in layout.brake_run() + layout.station()]
         return Plan(
             self.site(attempt),
-            estimator(self.brief.rules, *self._setup(attempt)),
+            estimator(self.brief.rules, *self._setup(attempt), least_mass=min(masses, default=0)),
             self.model.for_type(self.brief.coaster_type, self.brief.rules).network,
             attempt.limits,
             warmed(attempt.style.scoring, self.brief.temperature),
@@ -261,6 +264,7 @@ class Designer:
             doors=layout.doors(),
             vehicle=GameObject.of(setup.train),
             trains=brief.trains or 1 + brief.may_use("block_brakes"),
+            mode=brief.rules.modes.for_trains(attempt.n_trains),
             cars=setup.n_cars,
             lift_speed=setup.lift_speed,
             mode_setting=setup.launch_speed or 0,

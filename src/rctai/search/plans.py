@@ -77,13 +77,17 @@ def estimator(
     lift_speed: int,
     mode: int | None = None,
     launch_speed: int | None = None,
+    *,
+    least_mass: int = 0,
 ) -> Estimator:
-    """Takes a Setup's fields."""
+    """Takes a Setup's fields, and the mass of any lighter train that must get round too."""
     if (rules.modes.circuit if mode is None else mode) not in LAUNCH_MODES:
         launch_speed = 0
     elif launch_speed is None:
         launch_speed = rules.default_launch_speed
-    return Estimator(catalogue_of(rules), rules, train, n_cars, lift_speed, launch_speed)
+    return Estimator(
+        catalogue_of(rules), rules, train, n_cars, lift_speed, launch_speed, least_mass
+    )
 
 
 def laid(elements: Iterable[Element], rules: Rules) -> Layout:

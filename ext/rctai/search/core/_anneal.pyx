@@ -381,7 +381,8 @@ cdef class Annealer:
             stop.n_faults += 1
         if not self.plan.extend(&stop.draft, grid, self.cells, step.piece, step.flags):
             return False
-        stop.n_cells = place(grid, self.cells, stop.n_cells, self.plan.shapes, step.piece, pose, 0)
+        stop.n_cells = place(grid, self.cells, stop.n_cells, self.plan.shapes, step.piece, pose,
+                             stop.draft.n_added - 1)
         return True
 
     cdef inline float read(self, Context* context, int row, int to, Step step) noexcept nogil:

@@ -25,7 +25,7 @@ cdef struct Sample:
 
 cdef struct Coast:  # the train with its front at the open end; copy it to fork a track
     float speed_squared
-    float doubt  # how much less of it a train may have that was launched weakly, or held at a block
+    float doubt  # how much less of it a train may have that was held, launched weakly or is lighter
     float gains[MAX_SPAN]  # a ring of the last samples'
     float paying, owed  # what the ring adds to the next sample, and in all
     float ticks, tiles, air_ticks, top_speed, max_g, min_g, lateral_g
@@ -45,6 +45,7 @@ cdef class Estimator:  # one train at one lift speed; read-only once made
     cdef uint16_t first_sample[N_PIECES + 1]
     cdef int span, n_cars
     cdef float drag, lift_speed
+    cdef float doubtful_drag  # how much more of it the lightest train has that may stand in
     cdef float friction  # steps of head that a tile costs, at a usual speed
     cdef float launch_speed, launch_gain, motor_speed, motor_gain  # 0 where there is none
     cdef float launch_tiles  # until the last car has left the platform
@@ -59,4 +60,4 @@ cdef class Estimator:  # one train at one lift speed; read-only once made
 
 cdef inline float head_of(const Coast* coast) noexcept nogil:
     """The steps that the train could still climb, without friction."""
-    return (coast.speed_squared + coast.owed) * <float>(1 / 17.8)
+    return (coast.speed_squared - coast.doubt + coast.owed) * <float>(1 / 17.8)

@@ -93,7 +93,7 @@ cdef inline float driven(Estimator self, const Coast* coast, float squared, floa
 @cython.final
 cdef class Estimator:
     def __cinit__(self, Catalogue catalogue not None, rules, train, int n_cars, int lift_speed,
-                  int launch_speed):
+                  int launch_speed, int least_mass):
         cdef int piece, n_samples = 0
         cars = train.cars_of(n_cars)
         mass, spacing, _ = map(sum, zip(*cars))
@@ -102,8 +102,10 @@ cdef class Estimator:
         self.span = min(max(round(2 * spacing / TILE * (1 - 1.0 / n_cars**2) ** 0.5), 1),
                         MAX_SPAN - 1)
         self.drag = 2 * TICKS_PER_TILE / (mass << AIR_DRAG_SHIFT)
+        self.doubtful_drag = self.drag * max(mass / <double>least_mass - 1, 0) if least_mass else 0
         self.lift_speed = (lift_speed * CHAIN_NOTCH + CHAIN_OVERSHOOT) / 65536.0
-        self.friction = (FRICTION + self.drag * USUAL_SPEED) * USUAL_SPEED / 17.8
+        self.friction = USUAL_SPEED / 17.8 * (
+            FRICTION + (self.drag + self.doubtful_drag) * USUAL_SPEED)
         self.launch_speed = launch_speed * LAUNCH_OVERSHOOT
         self.launch_tiles = (spacing - cars[n_cars - 1].spacing) / TILE if launch_speed else -1
         self.launch_gain = PULL * (launch_speed << rules.launch_shift)
@@ -210,6 +212,7 @@ cdef class Estimator:
                 coast.doubt = 0
             else:  # a slower train loses less
                 coast.doubt *= 1 - sample.tiles * (self.drag + FRICTION / (2 * speed + 1))
+                coast.doubt += sample.tiles * self.doubtful_drag * (squared - coast.doubt)
             slowest = min(slowest, squared - coast.doubt)
 
             # 3. What the riders feel.

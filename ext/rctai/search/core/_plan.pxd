@@ -27,6 +27,7 @@ cdef struct Draft:  # a track as far as its open end; the pieces themselves are 
     Proximity proximity
     int32_t cost
     int16_t n_added, since_lift, since_block
+    int16_t section_start  # the first piece after the last block that is out on the course, or 0
     int16_t lift_foot  # the height at which the last lift began
     uint16_t piece  # the last one
     uint8_t chain, n_lifts, n_helices_running, has_photo

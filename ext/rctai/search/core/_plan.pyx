@@ -23,8 +23,10 @@ from rctai.track._geometry cimport (
     PHOTO,
     STATION,
     UP,
+    Block,
     Layout,
     advance,
+    cell_in_the_way,
     check_piece,
     collision,
     count_neighbours,
@@ -109,7 +111,7 @@ cdef class Plan:
             self.record(draft, piece, standing.flags[i] if departed else 0)
             if not departed:
                 draft.n_lifts = draft.lifting = draft.climbing = 0
-        draft.n_added = draft.since_lift = draft.n_figured = 0
+        draft.n_added = draft.since_lift = draft.n_figured = draft.section_start = 0
         if draft.n_lifts and not draft.climbing or self.limits.drive in (BY_LAUNCH, BY_MOTOR):
             draft.topped = True
 
@@ -199,6 +201,8 @@ cdef class Plan:
         cdef float lateral_g = max(self.limits.max_lateral_g, draft.coast.lateral_g)
         if not keeps_to_figure(self, draft, grid, cells, piece):
             return False
+        if draft.section_start and brushes_earlier_section(self, draft, grid, cells, piece):
+            return False
         if (collision(grid, cells, &self.shapes[piece], draft.pose) != NO_CELL
                 or self.estimator.ride(&draft.coast, piece, flags, draft.pose.z)
                 < self.limits.min_speed or draft.coast.lateral_g > lateral_g):
@@ -231,6 +235,9 @@ cdef class Plan:
             draft.climbing = reach < self.limits.lift_top
         else:
             draft.climbing = draft.coast.on_cable or shape.traits & (UP | ENDS_LEVEL) == UP
+        if draft.topped and draft.coast.may_be_held and self.limits.tidy and (
+                piece == BLOCK_BRAKES or lifting and not draft.climbing):
+            draft.section_start = draft.n_added + 1
         draft.topped |= lifting and not draft.climbing and reach >= self.limits.lift_top
         draft.n_added += 1
         draft.since_lift = 0 if lifting else draft.since_lift + 1
@@ -391,6 +398,20 @@ cdef inline bint crosses_approach(Plan plan, const PieceShape* shape, Pose pose)
         x = pose.x + shape.facing[pose.direction].blocks[i].x - plan.site.goal.x
         if (1 <= x <= APPROACH
                 and pose.y + shape.facing[pose.direction].blocks[i].y == plan.site.goal.y):
+            return True
+    return False
+
+
+cdef inline bint brushes_earlier_section(Plan plan, const Draft* draft, const Grid* grid,
+                                         const Cell* cells, int piece) noexcept nogil:
+    """The game lets a train bump one that passes just over or under it."""
+    cdef const Block* block = &plan.shapes[piece].facing[draft.pose.direction].blocks[0]
+    cdef int i, at
+    for i in range(plan.shapes[piece].n_blocks):
+        at = cell_in_the_way(grid, cells, draft.pose.x + block[i].x, draft.pose.y + block[i].y,
+                             draft.pose.z + block[i].low - 1, draft.pose.z + block[i].high + 1, 15)
+        if (at != NO_CELL and cells[at].index < draft.section_start - 1
+                and not plan.shapes[cells[at].piece].traits & STATION):
             return True
     return False
 

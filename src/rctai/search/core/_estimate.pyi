@@ -13,5 +13,6 @@ class Estimator:
         n_cars: int,
         lift_speed: int,
         launch_speed: int,
+        least_mass: int,
     ) -> Estimator: ...
     def lengths(self) -> list[float]: ...
