@@ -36,7 +36,7 @@ BOOSTED_TILES, SHUTTLE_TILES = 14, 44
 # a tall type uses its room, and a low one must use nearly all that it has.
 TALLER, LOWER = 0.85, 0.4
 TIGHT_TURNS = 0.76  # a plot's sides, for a type that turns in one tile
-LOW, LATER_LIFTS = 0.75, 3  # a type whose lift is this much lower may have more of them
+LOW, LATER_LIFTS = 0.75, 5  # a type whose lift is this much lower may have more of them
 # The model has seen far fewer rides of any other type, so its opinion counts for less, and the
 # search gets further by trying more pieces.
 TRUST, MORE_PIECES = 0.6, 1.15

@@ -147,7 +147,7 @@ cdef class Estimator:
         cdef unsigned int under_train = (1 << self.span) - 1
         cdef float share = <float>1 / self.span
         cdef float squared = coast.speed_squared, speed = sqrtf(squared), slowest = 999
-        cdef float before, mean, ticks, high, low, gain
+        cdef float before, mean, ticks, high, low, gain, least, pushed
         cdef int mechanism = self.catalogue.shapes[piece].mechanism
         cdef bint is_boosted = mechanism in (BOOSTER, POWERED_LIFT)
         cdef const Sample* sample
@@ -174,6 +174,7 @@ cdef class Estimator:
             coast.n_samples += 1
             coast.owed += gain - coast.paying
             squared += coast.paying - sample.tiles * (FRICTION * speed + self.drag * squared)
+            least = squared - coast.doubt
 
             # 2. Whatever grips the train.
             coast.on_chain = (coast.on_chain << 1 | (flags & CHAIN_FLAG != 0)) & under_train
@@ -202,20 +203,25 @@ cdef class Estimator:
             elif mechanism == TRANSFER or mechanism == HOLDING_BRAKE:
                 speed = TRANSFER_SPEED
             squared = speed * speed
-            if mechanism == BLOCK_BRAKE and coast.may_be_held:
-                coast.doubt = squared - STATION_SPEED * STATION_SPEED
+
+            # 3. The slowest that any train may be here. It loses less to friction and to brakes.
+            pushed = (self.lift_speed if coast.on_chain else
+                      STATION_SPEED * (coast.on_station or mechanism == BLOCK_BRAKE))
+            if coast.may_be_held and (mechanism == BLOCK_BRAKE
+                                      or coast.on_chain & 1 and traits & ENDS_LEVEL):
+                least = 0
             elif coast.tiles <= self.launch_tiles:
-                coast.doubt = squared * (1 - 1 / (LAUNCH_OVERSHOOT * LAUNCH_OVERSHOOT))
-            elif coast.on_chain & 1 and traits & ENDS_LEVEL and coast.may_be_held:
-                coast.doubt = max(squared - self.lift_speed * self.lift_speed, 0)
-            elif coast.on_station or coast.on_chain and speed <= self.lift_speed:
-                coast.doubt = 0
-            else:  # a slower train loses less
-                coast.doubt *= 1 - sample.tiles * (self.drag + FRICTION / (2 * speed + 1))
-                coast.doubt += sample.tiles * self.doubtful_drag * (squared - coast.doubt)
+                least = squared / (LAUNCH_OVERSHOOT * LAUNCH_OVERSHOOT)
+            elif coast.doubt or self.doubtful_drag:
+                least = max(least, squared - coast.doubt)
+                least += sample.tiles * (coast.doubt * (self.drag + FRICTION / (2 * speed + 1))
+                                         - self.doubtful_drag * least)
+            else:
+                least = squared
+            coast.doubt = max(squared - max(least, pushed * pushed), 0)
             slowest = min(slowest, squared - coast.doubt)
 
-            # 3. What the riders feel.
+            # 4. What the riders feel.
             mean = <float>0.5 * (before + speed)
             ticks = sample.tiles * TICKS_PER_TILE / mean
             high = sample.high_rest + sample.high_slope * mean
