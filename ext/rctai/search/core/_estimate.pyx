@@ -205,8 +205,8 @@ cdef class Estimator:
             squared = speed * speed
 
             # 3. The slowest that any train may be here. It loses less to friction and to brakes.
-            pushed = (self.lift_speed if coast.on_chain else
-                      STATION_SPEED * (coast.on_station or mechanism == BLOCK_BRAKE))
+            pushed = STATION_SPEED if coast.on_station or mechanism == BLOCK_BRAKE else 0
+            pushed = self.lift_speed if coast.on_chain else pushed
             if coast.may_be_held and (mechanism == BLOCK_BRAKE
                                       or coast.on_chain & 1 and traits & ENDS_LEVEL):
                 least = 0
