@@ -3,10 +3,12 @@
     python -m benchmarks.park_gain FOLDER_OF_PARKS
 
 In each park the site is the owned square with the most slopes and water. Both rides have the same
-brief and the same effort, and neither is rated with its paths.
+brief, and neither is rated with its paths. A second flat-land ride gets the extra effort that a
+park always takes.
 """
 
 import statistics
+from heapq import nlargest
 from pathlib import Path
 
 import click
@@ -19,9 +21,12 @@ from rctai.parks.park import ACCESS, GROUND, SLOPE, WATER
 from rctai.parks.paths import Routes, room_of
 from rctai.parks.ride import ParkRide
 from rctai.parks.scouting import sums_within
+from rctai.simulation import simulator
+from rctai.track.stations import setup_of
 from rctai.track.track import Pose
 
 REACH = 20  # tiles from the middle of a site to its edge
+N_RATED_EXACTLY = 60
 
 
 def roughest_area(park):
@@ -42,7 +47,15 @@ def at_best_spot(park, area, design):
     poses = np.array([(x, y, park.surface[x, y, GROUND], way) for x, y, way in spots], np.intc)
     settle(land, track.rules.max_height, np.array(boxes, np.intc), poses, 60)
     legal = (Pose(*pose) for pose in poses[poses[:, 2] >= 0].tolist())
-    return max((excitement(land, design, origin) for origin in legal), default=None)
+    x0, y0, x1, y1, _ = track.layout.bounds()
+    core = simulator(track.rules, *setup_of(design, track))
+
+    def before_clearing(origin):
+        seen = land.seen_from(origin, (x0 - 1, y0 - 1, x1 + 1, y1 + 1))
+        return core.run(rctai.Track(track, track.ride_type, seen).layout)["ratings"]["excitement"]
+
+    best = nlargest(N_RATED_EXACTLY, legal, before_clearing)
+    return max((excitement(land, design, origin) for origin in best), default=None)
 
 
 def excitement(land, design, origin):
@@ -51,27 +64,23 @@ def excitement(land, design, origin):
 
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--rides", default=2, help="Of each kind, for each park.")
-def main(folder: Path, rides: int) -> None:
-    gains, n_homeless = [], 0
-    brief = {"ride_type": "wooden", "train": "MFT", "seed": 1, "jobs": 1}
-    for seed, file in enumerate(sorted(folder.glob("*.*"))):
+def main(folder: Path) -> None:
+    gains = {0: [], USUAL_EFFORT: []}
+    files = sorted(folder.glob("*.*"))
+    for seed, file in enumerate(files):
         park = rctai.load_park(file)
-        area, brief["seed"] = roughest_area(park), seed
-        terms = {"area": area, "budget": 1e6, "ignore_research": True}
-        made = rctai.generate_in_park(park, rides, **terms, **brief)
-        for ride, flat in zip(
-            made, rctai.generate(rides, effort=USUAL_EFFORT, **brief), strict=True
-        ):
-            ours = excitement(park.land, ride.design, ride.origin)
-            theirs = at_best_spot(park, area, flat)
-            click.echo(f"{file.stem[-24:]:24} made for it {ours:5.2f}, flat-land {theirs}")
-            gains += [] if theirs is None else [ours - theirs]
-            n_homeless += theirs is None
-    click.echo(
-        f"Median gain {statistics.median(gains):.2f} over {len(gains)} pairs;"
-        f" {n_homeless} more flat-land rides fitted nowhere."
-    )
+        area, brief = roughest_area(park), {"ride_type": "wooden", "train": "MFT", "seed": seed}
+        (ride,) = rctai.generate_in_park(park, area=area, budget=1e6, ignore_research=True, **brief)
+        ours = excitement(park.land, ride.design, ride.origin)
+        theirs = {e: at_best_spot(park, area, *rctai.generate(effort=e, **brief)) for e in gains}
+        click.echo(f"{file.stem[-24:]:24} made for it {ours:5.2f}; flat-land, by effort {theirs}")
+        for effort, best in theirs.items():
+            gains[effort] += [] if best is None else [ours - best]
+    for effort, some in gains.items():
+        click.echo(
+            f"Against effort {effort}: a median gain of {statistics.median(some):.2f};"
+            f" {len(files) - len(some)} of {len(files)} flat-land rides fitted nowhere."
+        )
 
 
 if __name__ == "__main__":

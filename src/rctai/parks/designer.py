@@ -24,7 +24,7 @@ from rctai.track._land import Land, turned
 from rctai.track.land import Thing
 from rctai.track.track import Pose
 
-USUAL_EFFORT = 0.45  # seconds, on top of the brief's: sites differ, so several are always tried
+USUAL_EFFORT = 0.6  # seconds, on top of the brief's: sites differ, so several are always tried
 DRAFTS_PER_SITE = 40_000  # as long as it takes to choose and map one
 MARGINS = 2, 9  # tiles round the plot, at the top of the ladder and at its foot
 LEAST_LIFT = 0.7  # the share of its height that a lift keeps above a station on a hill
@@ -43,9 +43,10 @@ class ParkDesigner(Designer):
     def __init__(
         self, scout: Scout, brief: Brief, model: Model, seed: int, number: int, take: int = 0
     ) -> None:
-        super().__init__(
-            replace(brief, effort=brief.effort + USUAL_EFFORT), model, seed, number, take
-        )
+        size = brief.size or (scout.area and scout.area[2:])  # a small area needs a short station
+        own = replace(brief, size=size, effort=brief.effort + USUAL_EFFORT)
+        super().__init__(own, model, seed, number, take)
+        self._margins = (0, 0) if brief.size else MARGINS
         self.scout, self.dice = scout, np.random.default_rng(self.rng.getrandbits(64))
         is_banned = NO_HIGH_CONSTRUCTION in scout.park.bans
         self._headroom = min(
@@ -126,7 +127,7 @@ class ParkDesigner(Designer):
 
     def _land(self, place: Stand, needs: Needs, lead: int, retreat: float) -> Land:
         """In the frame of the standing track, which begins with the brakes before the station."""
-        margin = 0 if self.brief.size else round(np.interp(retreat, (0, 1), MARGINS))
+        margin = round(np.interp(retreat, (0, 1), self._margins))
         x0, y0, x1, y1 = needs.bounds
         bounds = x0 - lead - margin, y0 - margin, x1 - lead + margin, y1 + margin
         x, y, z, direction = place.origin

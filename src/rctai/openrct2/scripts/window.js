@@ -43,8 +43,9 @@ register(function () {
     }
 
     context.subscribe("action.execute", function (event) {
-        var args = /** @type {{ride?: number, flags?: number}} */ (event.args);
-        if (building || event.result.error || (args.flags || 0) & GHOST) return;
+        var args = /** @type {Placement & {flags?: number}} */ (event.args);
+        if (building || event.result.error || args.isFromTrackDesign) return;
+        if ((args.flags || 0) & GHOST) return;
         if (event.action === "trackplace") rideId = args.ride || 0;
         if (event.action === "trackplace" || event.action === "trackremove") refresh("suggest");
     });
