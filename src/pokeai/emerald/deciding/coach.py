@@ -24,6 +24,7 @@ _LEVELS_WEIGHED = (1, 2, 4, 7, 12)
 _A_LOSS, _A_HARD_FOE, _A_PURCHASE = 9000, 3500, 1500
 _A_COIN = 0.4  # what money is worth: it buys Repels, and the X items for later fights
 _A_FULL_PURSE = 20_000  # more is of little use
+_WARINESS = 1.5  # as a power of the odds: the cartridge's trainers play better than the playouts'
 _LEAST_ODDS = 0.02  # which the playouts cannot tell from none
 _HOPELESS = 0.15  # below it, a level is gained even if the playouts see no good in it
 _OF_LATER_USE = 0.4  # the share of training that a later fight would have called for anyway
@@ -96,7 +97,7 @@ def spar_in_passing(world: World) -> Steps:
 
 def risk(world: World, trainers: Sequence[int]) -> float:
     """The frames that are expected to go on losses."""
-    odds = max(chance(world, trainers), _LEAST_ODDS)
+    odds = max(chance(world, trainers) ** _WARINESS, _LEAST_ODDS)
     n_foes = sum(len(world.tables.trainer(trainer).team) for trainer in trainers)
     a_loss = _A_LOSS + _A_HARD_FOE * n_foes + _A_COIN * min(world.money, _A_FULL_PURSE) / 2
     return a_loss * (1 - odds) / odds

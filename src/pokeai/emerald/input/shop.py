@@ -17,13 +17,22 @@ def sell(menus: Menus, items: Sequence[int]) -> None:
     """Sells one of each to the clerk just spoken to, and comes back to the clerk's menu."""
     if not items:
         return
-    menus.reach(at.SHOP_MENU_TASK, Button.A)
+    _await_clerks_menu(menus)
     menus.pick_row(at.SHOP_MENU_TASK, _SELL)
     menus.reach(at.BAG_TASK, Button.NONE)
     for item in items:
         menus.pick_item(item)
         menus.reach(at.BAG_TASK, Button.A)  # one of it, yes, and thanks
-    menus.reach(at.SHOP_MENU_TASK)
+    menus.confirm(at.BAG_TASK, Button.B)
+    _await_clerks_menu(menus)
+
+
+def _await_clerks_menu(menus: Menus) -> None:
+    """It would take a stray press on the very frame that it opens."""
+    for _ in menus.patiently("get the clerk's menu"):
+        if menus.showing(at.SHOP_MENU_TASK):
+            return
+        menus.controls.tap(Button.B if menus.field.awaits_key else Button.NONE)
 
 
 class Shop:

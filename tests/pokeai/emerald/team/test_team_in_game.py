@@ -252,7 +252,7 @@ def test_a_clerk_buys_one_of_each_thing_and_then_sells(stage):
     nugget, roar_tm, menus = 110, 293, stage.agent.team.menus
     stage.give({nugget: 2, roar_tm: 1})
     before = read_money(stage.emulator)
-    stage.shop(Item.POTION)
+    stage.agent.walker.talk_to(Place.OLDALE_TOWN_MART, 1, settle=False)
     sell(menus, [nugget, roar_tm])
     Shop(menus).buy(Item.POTION, 1)
     menus.close()
