@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 import rctai
@@ -12,9 +14,12 @@ def test_render(benchmark, reference_data, tmp_path, name, suffix):
     benchmark(rctai.render, design, tmp_path / f"poster.{suffix}", overwrite=True)
 
 
-def test_gallery_of_20(benchmark, reference_data, tmp_path):
+def test_gallery_of_1000(benchmark, tmp_path):
     benchmark.group = "write a gallery"
-    designs = rctai.scan(reference_data / "coasters/designs")
-    wooden = [path for path, design in designs if design.ride_type == 0x34][:20]
-    options = {"jobs": 1, "overwrite": True}
-    benchmark.pedantic(write_gallery, (wooden, tmp_path / "page.html"), options, rounds=2)
+    start = time.process_time()
+    batch = rctai.generate_into(tmp_path, 1000, seed=2027, jobs=1)
+    benchmark.extra_info["CPU seconds to generate"] = time.process_time() - start
+    page = tmp_path / "page.html"
+    benchmark.pedantic(write_gallery, (batch.paths, page), {"overwrite": True}, rounds=1)
+    benchmark.extra_info["MB"] = page.stat().st_size / 1e6
+    assert page.stat().st_size < 10e6

@@ -26,8 +26,13 @@ def command(count: int, out: Path, gallery: bool, install: bool, **options: Any)
     from rctai.products.batch import RECIPE, TABLE, generate_into
 
     page = out / "gallery.html"
-    if gallery and not (out / RECIPE).exists():  # a batch's own page may be drawn again
-        refuse_to_replace(page)
+    if page.exists():
+        from rctai.gallery import is_gallery
+
+        if (out / RECIPE).exists() and is_gallery(page):  # the batch's own, which must keep up
+            gallery = True
+        elif gallery:
+            refuse_to_replace(page)
     with tqdm(total=count, unit=" coasters", disable=None, leave=False) as bar:
         batch = generate_into(out, count, on_coaster=bar.update, **options)
     best = max(batch.rows, key=lambda row: row.excitement)
@@ -42,7 +47,7 @@ def command(count: int, out: Path, gallery: bool, install: bool, **options: Any)
     if gallery:
         from rctai.gallery import write_gallery
 
-        write_gallery(batch.paths, page, jobs=options["jobs"], overwrite=True, progress=True)
+        write_gallery(batch.paths, page, overwrite=True, progress=True)
         click.echo(f"Open {page} to see them.")
     if install:
         from rctai import install as installing

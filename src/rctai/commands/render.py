@@ -1,5 +1,6 @@
 """`rctai render`"""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -29,9 +30,10 @@ def command(files: tuple[Path, ...], out: Path | None, view: int | None, overwri
         if out.suffix.lower() == ".html":
             from rctai.gallery import write_gallery
 
-            write_gallery(files, out, overwrite=overwrite, progress=True, on_error=skip)
+            write_gallery(files, out, view=view, overwrite=overwrite, progress=True, on_error=skip)
         elif len(files) == 1 and not files[0].is_dir():
-            render(open_design(files[0]), out, view=view, overwrite=overwrite)
+            design = replace(open_design(files[0]), name=files[0].stem)
+            render(design, out, view=view, overwrite=overwrite)
         else:
             designs = (design for _, design in drawable_designs(files, skip))
             render(designs, out, view=view, overwrite=overwrite)

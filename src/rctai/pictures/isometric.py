@@ -5,19 +5,11 @@ from numpy.typing import NDArray
 
 from rctai.design import Design
 from rctai.pictures import palette
-from rctai.pictures.curves import STEP, TURNS, UP, Curve, Floats, unit
+from rctai.pictures.curves import STEP, UP, Curve, Floats, unit
 from rctai.pictures.palette import paint
+from rctai.pictures.rails import RAIL_HEIGHT, Mask, Rails
 from rctai.pictures.scene import Scene, nearness
-from rctai.rides import RIDE_TYPES
 
-Mask = NDArray[np.bool_]
-
-# Words in the names of the ride types that are built each way. The rest are timber or steel.
-_HANGING = ("suspended", "inverted", "chairlift")
-_WATER = ("flume", "rapids", "splash", "rafts", "boat", "submarine", "dinghy", "water")
-_ROAD = ("karts", "car_ride", "golf", "ghost", "trucks", "helicopters", "bobsleigh")
-
-_RAIL_HEIGHT = 0.2  # above a piece's base
 _STOREY = 0.75  # of a support
 _MOST_STOREYS = (
     20_000  # in one picture; past that they grow taller, and are too small to see anyway
@@ -25,13 +17,6 @@ _MOST_STOREYS = (
 _VERGE = 2  # tiles of grass around the track
 _BEHIND_ALL = -1e9
 _SUNWARD = np.array([0.02, -0.02, 0])
-
-
-def best_view(curve: Curve) -> int:
-    """The quarter turn that puts the tall parts at the back, where they hide least."""
-    x, y, z = (curve.points - curve.points.mean(axis=0)).T
-    lean = np.array([x @ z, y @ z, 0])
-    return int(nearness(lean @ TURNS).argmin())
 
 
 def _plot_rows(tiles: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -62,10 +47,10 @@ def _storeys(tops: Floats) -> tuple[NDArray[np.intp], Floats, float]:
 def ride_scene(design: Design, curve: Curve, view: int) -> Scene:
     ride = _Ride(design, curve, view)
     ride.add_ground()
-    if RIDE_TYPES[design.ride_type].is_timber:
+    if ride.build == "timber":
         ride.add_timber_frame()
         ride.add_timber_track()
-    elif ride.is_a(_WATER + _ROAD):
+    elif ride.build != "steel":
         ride.add_columns()
         ride.add_trough()
     else:
@@ -79,33 +64,14 @@ def ride_scene(design: Design, curve: Curve, view: int) -> Scene:
     return ride.scene
 
 
-class _Ride:
-    """Arrays here have a row for each point of the curve. The ground is at height 0."""
-
+class _Ride(Rails):
     def __init__(self, design: Design, curve: Curve, view: int) -> None:
-        self.design, self.scene, self.turn = design, Scene(), TURNS[view]
-        self.ground, self.owner = curve.ground, curve.piece
-        self.hangs = self.is_a(_HANGING)
-        self.base = curve.points @ self.turn - UP * curve.ground
-        self.points = self.base + UP * (1.0 if self.hangs else _RAIL_HEIGHT)
-        self.left = curve.left @ self.turn
-        self.up = curve.up @ self.turn * (-1 if self.hangs else 1)
+        super().__init__(design, curve, view)
+        self.scene = Scene()
         self.index = np.arange(len(self.points))
         self.is_track = ~self.where("tower")
         schemes = np.array([[paint(c) for c in scheme] for scheme in design.track_colours], float)
-        chosen = np.array([element.flags >> 4 & 3 for element in design.elements])
-        colours = schemes[chosen.clip(max=len(schemes) - 1)[self.owner]]
-        self.main, self.rails, self.supports = colours.swapaxes(0, 1)
-
-    def is_a(self, words: tuple[str, ...]) -> bool:
-        return any(word in RIDE_TYPES[self.design.ride_type].name for word in words)
-
-    def where(self, word: str) -> Mask:
-        return np.array([word in element.name for element in self.design.elements])[self.owner]
-
-    def at(self, left: float, up: float) -> Floats:
-        line: Floats = self.points + left * self.left + up * self.up
-        return line
+        self.main, self.rails, self.supports = schemes[self.scheme].swapaxes(0, 1)
 
     def _depth(self, left: float, up: float) -> Floats:
         """Keeps a layer of the track in front of the next stretch's layers beneath it."""
@@ -244,8 +210,8 @@ class _Ride:
             self.rail(0.2 * side, 0.02, self.rails, 0.085)
 
     def add_trough(self) -> None:
-        bed = np.array(palette.WATER if self.is_a(_WATER) else palette.IRON, float)
-        self.ribbon((0.3, 0), (-0.3, 0), bed if self.is_a(_WATER) else bed * 1.8)
+        bed = np.array(palette.WATER) if self.build == "water" else np.array(palette.IRON) * 1.8
+        self.ribbon((0.3, 0), (-0.3, 0), bed.astype(float))
         for side in (1, -1):
             self.ribbon((0.3 * side, -0.06), (0.36 * side, 0.14), self.main)
             self.rail(0.36 * side, 0.14, self.main, 0.07)
@@ -257,8 +223,7 @@ class _Ride:
 
     def add_fittings(self) -> None:
         """The lift's chain and the brakes, between the rails."""
-        chained = np.array([element.chain for element in self.design.elements])[self.owner]
-        self.rail(0, 0.05, np.array(palette.LIFT), 0.11, chained | self.where("lift"))
+        self.rail(0, 0.05, np.array(palette.LIFT), 0.11, self.lifts())
         self.rail(0, 0.05, np.array(palette.BRAKE), 0.13, self.where("brake"))
 
     def add_stations(self) -> None:
@@ -271,7 +236,7 @@ class _Ride:
             depth = float(nearness(centre))
             for side in (-1, 1):
                 edge = centre + side * 0.62 * left
-                inner = centre + side * 0.32 * left + ahead / 2 + UP * (_RAIL_HEIGHT + 0.08)
+                inner = centre + side * 0.32 * left + ahead / 2 + UP * (RAIL_HEIGHT + 0.08)
                 self.scene.box(edge - ahead / 2, inner, palette.STONE, depth + 0.55 + side * 0.9)
                 posts = np.array([edge + ahead * 0.4, edge - ahead * 0.4]) - side * 0.05 * left
                 colour = self.supports[first]
@@ -287,17 +252,14 @@ class _Ride:
     def add_doors(self) -> None:
         """A hut for each: green-roofed to go in, red to come out."""
         around = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
-        for door in self.design.doors:
-            centre = np.array([door.x, door.y, door.z * STEP - self.ground]) @ self.turn
-            if np.abs(self.base - centre).max(axis=1).min() > 3:  # the game skips a stray one too
-                continue
+        for centre, is_exit in self.doors():
             depth = float(nearness(centre)) + 1.2
             corners = centre + 0.3 * around
             self.scene.lines(corners * (1, 1, 0), corners, self.supports[0] * 0.8, 0.07)
             self.scene.box(corners[0], corners[2] + UP * 0.65, palette.STONE, depth)
             eaves = centre + 0.42 * around + UP * 0.65
             roof = [(eaves[k - 1], eaves[k], centre + UP * 1.05) for k in range(4)]
-            self.scene.faces(np.array(roof), paint(28 if door.is_exit else 11), depth)
+            self.scene.faces(np.array(roof), paint(28 if is_exit else 11), depth)
 
     def add_train(self) -> None:
         """Going over the highest hill."""

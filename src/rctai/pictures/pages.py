@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from math import ceil, sqrt
 from pathlib import Path
@@ -16,11 +17,13 @@ from rctai.files import StrPath, write_file
 from rctai.pictures import palette
 from rctai.pictures.canvas import Box, Canvas
 from rctai.pictures.curves import Curve, track_curve
-from rctai.pictures.isometric import best_view, ride_scene
+from rctai.pictures.figures import figures_of
+from rctai.pictures.isometric import ride_scene
 from rctai.pictures.panels import draw_graphs, draw_plan, draw_stats
+from rctai.pictures.rails import best_view
 from rctai.pieces import PIECES
 from rctai.rides import RIDE_TYPES
-from rctai.simulation import Outcome, Run, as_design, simulate
+from rctai.simulation import as_design
 from rctai.track._geometry import PIECE_LIMIT
 from rctai.track.track import Track
 
@@ -29,12 +32,6 @@ MAX_ON_SHEET = 100
 CARD_SIZE = 600, 420
 
 _WIDTH, _VIEW_WIDTH, _VIEW_HEIGHT, _GRAPHS_HEIGHT, _MARGIN = 1600, 1220, 840, 220, 28
-_SOURCES = {
-    Outcome.COMPLETED: "From a test run on bare land",
-    Outcome.STALLED: "Unrated: the train stalls",
-    Outcome.ROLLED_BACK: "Unrated: the train rolls back",
-    Outcome.OPEN_END: "Unrated: the track is unfinished",
-}
 
 
 def why_undrawable(design: Design) -> str | None:
@@ -52,12 +49,12 @@ def why_undrawable(design: Design) -> str | None:
 def drawable_designs(
     paths: StrPath | Iterable[StrPath], on_error: OnError
 ) -> Iterator[tuple[Path, Design]]:
-    """As `scan`, but a design that cannot be drawn is an error too."""
+    """As `scan`, but a design that cannot be drawn is an error too, and names keep their dots."""
     for path, design in scan(paths, on_error):
         if reason := why_undrawable(design):
             on_error(DesignError(f"{path}: {reason}"))
         else:
-            yield path, design
+            yield path, replace(design, name=path.stem)
 
 
 def _curve(design: Design) -> Curve:
@@ -66,9 +63,13 @@ def _curve(design: Design) -> Curve:
     return track_curve(design.elements)
 
 
-def _draw_view(canvas: Canvas, box: Box, design: Design, curve: Curve, view: int | None) -> None:
+def check_view(view: int | None) -> None:
     if view not in (None, 0, 1, 2, 3):
         raise RctaiError(f"the view is 0, 1, 2 or 3 quarter turns, not {view!r}")
+
+
+def _draw_view(canvas: Canvas, box: Box, design: Design, curve: Curve, view: int | None) -> None:
+    check_view(view)
     ride_scene(design, curve, best_view(curve) if view is None else view).draw(canvas, box)
 
 
@@ -77,18 +78,10 @@ def _title(design: Design, longest: int) -> str:
     return title if len(title) <= longest else title[: longest - 3] + "..."
 
 
-def _test_run(design: Design) -> Run | None:
-    try:
-        run = simulate(design, trace=True)
-    except RctaiError:  # a ride type, piece or train that is not modelled
-        return None
-    return run if run.trace and len(run.trace.seconds) > 1 else None
-
-
 def poster(design: Design, view: int | None = None) -> Canvas:
     curve = _curve(design)
-    run = _test_run(design)
-    canvas = Canvas(_WIDTH, _VIEW_HEIGHT + (_GRAPHS_HEIGHT if run else 0), palette.CARD)
+    figures = figures_of(design, curve)
+    canvas = Canvas(_WIDTH, _VIEW_HEIGHT + (_GRAPHS_HEIGHT if figures.trace else 0), palette.CARD)
     sky = Box(0, 0, _VIEW_WIDTH, _VIEW_HEIGHT)
     canvas.rectangle(sky, palette.SKY)
     _draw_view(canvas, Box(0, 56, sky.width, sky.height - 56).inset(_MARGIN), design, curve, view)
@@ -96,31 +89,22 @@ def poster(design: Design, view: int | None = None) -> Canvas:
     kind = f"{RIDE_TYPES[design.ride_type].title}, {len(design.elements)} pieces"
     canvas.text(kind, _MARGIN, 76, 17, palette.FAINT_INK)
     side = Box(_VIEW_WIDTH, 0, _WIDTH - _VIEW_WIDTH, _VIEW_HEIGHT).inset(_MARGIN)
-    stats, source = design.stats, "As saved in the file"
-    if run:
-        source = _SOURCES[run.outcome]
-        size = stats if stats.tiles_x else run.stats  # only the file's counts the doors
-        stats = run.stats._replace(tiles_x=size.tiles_x, tiles_y=size.tiles_y)
-    if run and run.trace:
-        draw_graphs(canvas, Box(0, _VIEW_HEIGHT, _WIDTH, _GRAPHS_HEIGHT), run.trace)
-    draw_stats(canvas, side, stats, source)
+    if figures.trace:
+        draw_graphs(canvas, Box(0, _VIEW_HEIGHT, _WIDTH, _GRAPHS_HEIGHT), figures.trace)
+    draw_stats(canvas, side, figures.stats, figures.source)
     draw_plan(canvas, Box(side.x, 340, side.width, side.y + side.height - 340), design, curve)
     return canvas
 
 
-def thumbnail(design: Design, view: int | None = None) -> Canvas:
-    """The isometric view alone."""
-    canvas = Canvas(*CARD_SIZE, palette.SKY)
-    _draw_view(
-        canvas, Box(0, 20, canvas.width, canvas.height - 20).inset(12), design, _curve(design), view
-    )
-    return canvas
-
-
 def _card(design: Design, view: int | None) -> Canvas:
-    canvas = thumbnail(design, view)
+    curve = _curve(design)
+    figures = figures_of(design, curve)
+    canvas = Canvas(*CARD_SIZE, palette.SKY)
+    _draw_view(canvas, Box(0, 28, canvas.width, canvas.height - 28).inset(12), design, curve, view)
     canvas.text(_title(design, 34), 12, 24, 17, palette.INK)
-    ratings = "E {:.1f}   I {:.1f}   N {:.1f}".format(*design.stats[:3])
+    canvas.text(RIDE_TYPES[design.ride_type].title, 12, 42, 13, palette.FAINT_INK)
+    ratings = "E {:.2f}   I {:.2f}   N {:.2f}".format(*figures.stats[:3])
+    ratings = ratings if figures.is_rated else figures.source
     canvas.text(ratings, canvas.width - 12, 24, 15, palette.FAINT_INK, "end")
     return canvas
 

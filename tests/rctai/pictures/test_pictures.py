@@ -71,7 +71,7 @@ def test_a_poster_shows_the_designs_colours_and_its_lift():
 
 def test_graphs_appear_only_for_a_ride_that_is_simulated():
     assert "Speed, mph" in poster(small_ride()).svg()
-    assert "Speed, mph" not in poster(small_ride(ride_type=0x33)).svg()
+    assert "Speed, mph" not in poster(small_ride(ride_type=0x17)).svg()
 
 
 @settings(max_examples=60)

@@ -1,9 +1,5 @@
 import csv
 import io
-import os
-import select
-import subprocess
-import sys
 
 import pytest
 
@@ -92,21 +88,3 @@ def test_a_ride_gets_round_with_the_train_that_the_game_may_put_on():
     assert not rctai.prove(Track.from_design(fussy), "PTCT2")
     for design in rctai.generate(8, seed=1):
         assert all(rctai.simulate(design, train=train).completed for train in trains)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="needs pidfd_open")
-def test_the_gallerys_workers_die_with_their_parent(tmp_path):
-    rctai.generate_into(tmp_path, 2, seed=1)
-    script = (
-        "import multiprocessing; from rctai import gallery; gallery._DESIGNS_PER_WORKER = 1;"
-        "gallery.write_gallery('.', 'page.html', jobs=2);"
-        "print(*(child.pid for child in multiprocessing.active_children()), flush=True); input()"
-    )
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, **pipes) as parent:
-        workers = [os.pidfd_open(int(pid)) for pid in parent.stdout.readline().split()]
-        parent.kill()
-    assert len(workers) == 2
-    for worker in workers:
-        assert select.select([worker], [], [], 30)[0]
-        os.close(worker)
