@@ -1,4 +1,5 @@
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 import click
@@ -12,6 +13,18 @@ from rctai.commands._brief import brief_options
 @click.option("--jobs", "-j", type=int, help="Cores to use. All if not given.")
 @click.option("--gallery", is_flag=True, help="Also write gallery.html, to sort and filter them.")
 @click.option("--install", is_flag=True, help="Also copy them into OpenRCT2's track folder.")
+@click.option("--shape", help="out-and-back, twister, figure-eight or l-shape.  [default: a mix]")
+@click.option("--like", multiple=True, metavar="FILE...", help="Rides whose manner to follow.")
+@click.argument("more_like", nargs=-1, metavar="")
+@click.option(
+    "--park",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Make them for sites in this .park, SV6 or SC6, of the types that it has researched.",
+)
+@click.option("--area", metavar="X,Y,W,H", help="The park's tiles that they may take.")
+@click.option("--together", is_flag=True, help="They all fit in the park, each of another type.")
+@click.option("--budget", type=float, metavar="POUNDS", help="In place of the park's cash.")
+@click.option("--ignore-research", is_flag=True, help="Allow types that the park lacks.")
 @brief_options
 def command(count: int, out: Path, gallery: bool, install: bool, **options: Any) -> None:
     """Generate coasters as .td6 files, of any of the types that `rctai types` lists.
@@ -25,6 +38,9 @@ def command(count: int, out: Path, gallery: bool, install: bool, **options: Any)
     from rctai.files import refuse_to_replace
     from rctai.products.batch import RECIPE, TABLE, generate_into
 
+    if (more := options.pop("more_like")) and not options["like"]:
+        raise click.UsageError(f"Got unexpected extra argument ({more[0]})")
+    options["like"] += more
     page = out / "gallery.html"
     if page.exists():
         from rctai.gallery import is_gallery
@@ -44,6 +60,8 @@ def command(count: int, out: Path, gallery: bool, install: bool, **options: Any)
     )
     if batch.warning:
         click.echo(batch.warning)
+    if batch.park:
+        click.echo(f"To build them in the game: rctai serve --batch {quote(str(out))}")
     if gallery:
         from rctai.gallery import write_gallery
 

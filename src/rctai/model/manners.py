@@ -6,6 +6,7 @@ type, as quantiles, and one matrix says how the measures go together. No layout 
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import NormalDist
 from typing import NamedTuple, Self
 
@@ -141,6 +142,7 @@ N_PLOT_MEASURES = Manner._fields.index("first_drop_turns")  # these come first
 N_MEASURES = len(Manner._fields) - 1 + len(FAMILIES)
 
 
+@lru_cache(maxsize=1024)
 def manner_of(ride: Example) -> Manner | None:
     return Manner.of(ride.elements[:-1]) if ride.is_circuit else None
 

@@ -17,9 +17,10 @@ from rctai.parks.park import Park
 from rctai.parks.places import load_place, save_place
 from rctai.parks.planner import Planner
 from rctai.parks.ride import ParkRide
-from rctai.products.generation import checked_count, coasters, fingerprint, fresh_seed, open_model
+from rctai.products.generation import checked_count, coasters, fresh_seed, open_model
 from rctai.products.in_park import TERMS, commissioned, park_rides
 from rctai.products.table import read_table, update_table
+from rctai.products.variety import Variety
 from rctai.search.brief import Brief
 from rctai.search.designer import limits_that_halve
 from rctai.search.livery import name_of
@@ -121,21 +122,21 @@ def generate_into(
     missing = [number for number in range(count) if number not in paths]
     rows: dict[int, Row] = {}
     rides: dict[int, ParkRide] = {}
-    known = []
+    variety = Variety()
     planner = Planner(commission, brief, model, seed) if commission else None
     for (number, path), old in zip(paths.items(), _reopened(paths.values(), planner), strict=True):
         rows[number] = Row.of(path, old)
         if isinstance(old, ParkRide):
             rides[number] = old
         else:
-            known.append(fingerprint(old))
+            variety.add(old)
         if number < count:
             on_coaster()
     n_halved, halved = 0, None
     made: Generator[Design | ParkRide] = (
         park_rides(planner, missing, list(rides.values()), jobs)
         if planner
-        else coasters(missing, brief, model, seed, jobs, known)
+        else coasters(missing, brief, model, seed, jobs, variety)
     )
     try:
         for number in missing:

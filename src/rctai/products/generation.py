@@ -3,7 +3,6 @@
 import operator
 import secrets
 import warnings
-from collections import Counter
 from collections.abc import Callable, Collection, Generator, Iterable
 from dataclasses import replace
 from functools import partial
@@ -15,6 +14,7 @@ from rctai.design import Design
 from rctai.errors import BriefError
 from rctai.files import StrPath
 from rctai.model.model import Model
+from rctai.products.variety import Variety
 from rctai.search.brief import ANY_TYPE, Brief
 from rctai.search.designer import design_coaster, explain_failure, further_takes
 from rctai.track.track import Track
@@ -23,7 +23,6 @@ MAX_COUNT = 1_000_000
 N_OTHER_TYPES = 7  # that stand in, when any type will do, for one that cannot meet the brief
 
 T = TypeVar("T")
-Fingerprint = tuple[int, int]  # the ride type, and a hash of the pieces
 
 
 def generate(
@@ -51,29 +50,27 @@ def coasters(
     model: Model,
     seed: int,
     jobs: int | None,
-    known: Iterable[Fingerprint] = (),
+    variety: Variety | None = None,
 ) -> Generator[Design]:
     """The numbered coasters of a batch, in order, as they are made, and no two alike.
 
-    `known` has the `fingerprint` of each that the batch holds already.
+    `variety` knows those that the batch holds already.
     """
     made = in_parallel(partial(_first_take, brief, model, seed), numbers, jobs)
-    seen = set(known)
-    n_made = Counter(ride_type for ride_type, _ in seen)
+    variety = variety or Variety()
     try:
         for number, (own, first) in zip(numbers, made, strict=True):
-            n_like = n_made[own.coaster_type.id]
+            n_like = variety.n_of_type[own.coaster_type.id]
             of_type = f"as a {own.coaster_type.title}, " * brief.mixes_types
             if not (first or n_like):
                 raise BriefError(of_type + explain_failure(own, model))
             others = further_takes(own, model, seed, number, has_failed=not first)
             takes = chain([first] if first else [], others)
-            design = next((take for take in takes if fingerprint(take) not in seen), None)
+            design = variety.choose(takes, own, model)
             if design is None:
                 found = f"{n_like} distinct coaster{'s' * (n_like > 1)}"
                 raise BriefError(f"{of_type}the search found {found} for this brief, and no more")
-            seen.add(fingerprint(design))
-            n_made[design.ride_type] += 1
+            variety.add(design)
             yield design
     finally:
         made.close()
@@ -106,10 +103,6 @@ def _first_take(brief: Brief, model: Model, seed: int, number: int) -> tuple[Bri
         if design := design_coaster(own, model, seed, number):
             break
     return own, design
-
-
-def fingerprint(design: Design) -> Fingerprint:
-    return design.ride_type, hash(tuple(element.id for element in design.elements))
 
 
 def brief_for(start: object, brief: Brief | None, limits: dict[str, Any]) -> Brief:

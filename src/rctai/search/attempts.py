@@ -4,15 +4,17 @@ import math
 from random import Random
 from typing import NamedTuple
 
+from rctai.model.model import Model
 from rctai.pieces import piece
 from rctai.rides import TILE_SPACING
 from rctai.search.brief import METRES_PER_TILE, Brief
 from rctai.search.character import Drive, as_default_type, speed_after
 from rctai.search.plans import Limits, limits_of
+from rctai.search.sketching.sketches import Sketch, sketch_for
 from rctai.search.styles import Style
 from rctai.search.survey import TURNING_ROOM, Survey, survey
 
-N_SITES = 12  # a batch shares this many layouts, since each takes milliseconds to map
+N_SITES = 16  # a batch shares this many layouts, since each takes milliseconds to map
 ANY_HALVINGS = 5  # one for each of the game's requirements
 PLAIN_ODDS = 0.2  # that a beam aims for no figure, in case none fits the plot
 
@@ -48,14 +50,18 @@ class Attempt(NamedTuple):
     n_trains: int
     figure: tuple[int, ...] = ()
     launch_speed: int | None = None
+    sketch: Sketch | None = None
 
 
-def plan_attempt(brief: Brief, batch_seed: int, rng: Random, retreat: float) -> Attempt | None:
+def plan_attempt(
+    brief: Brief, model: Model, batch_seed: int, rng: Random, retreat: float
+) -> Attempt | None:
     """A random attempt at a height on the ladder, 0 being the top and 1 the bottom."""
     thrift = 0 if brief.min_length else min(int(retreat / SHORTER_STATION), 2)
     n_trains = brief.trains or 1 + (retreat <= ONE_TRAIN and brief.may_use("block_brakes"))
     site_rng = Random(f"site {batch_seed} {rng.randrange(N_SITES)}")
-    layout = survey(brief, site_rng, has_block=n_trains > 1, thrift=thrift)
+    sketch = sketch_for(brief, model, _tallest_lift(brief), site_rng, rng, retreat)
+    layout = survey(brief, site_rng, sketch, has_block=n_trains > 1, thrift=thrift)
     if layout is None:
         return None
     drive = _drive(brief, layout)
@@ -70,9 +76,11 @@ def plan_attempt(brief: Brief, batch_seed: int, rng: Random, retreat: float) -> 
     if n_halvings > 1:
         limits = limits._replace(max_tiles=min(limits.max_tiles, needed_tiles - LENGTH_MARGIN))
     style = rationed(brief.fitted, rng)
+    if sketch:
+        style, limits = sketch.style(style, brief.fitted), sketch.limits(limits)
     if retreat > FEWER_TRICKS:
         style = with_needed_tricks(style)
-    return Attempt(layout, style, limits, n_trains, launch_speed=launch_for(brief, limits.lift_top))
+    return Attempt(layout, style, limits, n_trains, (), launch_for(brief, limits.lift_top), sketch)
 
 
 def launch_for(brief: Brief, height: float) -> int | None:
@@ -113,16 +121,33 @@ def figure_for(brief: Brief, rng: Random) -> tuple[int, ...]:
     return tuple(p.mirror if mirrored else p.id for p in pieces)
 
 
+def _gentle_lift(brief: Brief) -> float:
+    intensity_cap = as_default_type(brief.rules, "intensity", brief.intensity_cap)
+    nausea_cap = as_default_type(brief.rules, "nausea", brief.nausea_cap)
+    return GENTLE_LIFT + min(
+        STEPS_PER_INTENSITY * (intensity_cap - GENTLE_INTENSITY),
+        STEPS_PER_NAUSEA * (nausea_cap - GENTLE_NAUSEA),
+    )
+
+
+def _tallest_lift(brief: Brief) -> float:
+    """In steps, as far as the brief goes, whatever the plot."""
+    return min(
+        max(_gentle_lift(brief), brief.rules.needed("drop_height") + DROP_MARGIN),
+        brief.max_steps - 1,
+        (brief.max_cost or math.inf) / POUNDS_PER_STEP,
+        (brief.max_length or math.inf) / METRES_PER_STEP_OF_LIFT,
+    )
+
+
 def _lift_height(
     brief: Brief, layout: Survey, drive: Drive, rng: Random, retreat: float
 ) -> tuple[int, int]:
     """Steps above the ground, and how often the game will halve the ratings of such a ride."""
-    style, rules, needed_drop = brief.fitted, brief.rules, brief.rules.needed("drop_height")
-    intensity_cap = as_default_type(rules, "intensity", brief.intensity_cap)
-    nausea_cap = as_default_type(rules, "nausea", brief.nausea_cap)
-    gentle = GENTLE_LIFT + min(
-        STEPS_PER_INTENSITY * (intensity_cap - GENTLE_INTENSITY),
-        STEPS_PER_NAUSEA * (nausea_cap - GENTLE_NAUSEA),
+    style, gentle, needed_drop = (
+        brief.fitted,
+        _gentle_lift(brief),
+        brief.rules.needed("drop_height"),
     )
     # A chain climbs two steps a tile, along the plot's side between a turn at each end.
     straight = 2 * (layout.longest_side - 2 * TURNING_ROOM - 1) * style.max_lifts - layout.ground
@@ -130,11 +155,9 @@ def _lift_height(
         straight = layout.ceiling - layout.ground
     height = min(
         rng.uniform(*style.lift_tops),
-        max(gentle, needed_drop + DROP_MARGIN),
+        _tallest_lift(brief),
         layout.ceiling - layout.ground - 1,
         straight - 2 * rng.randrange(3),  # with up to two tiles to spare
-        (brief.max_cost or math.inf) / POUNDS_PER_STEP,
-        (brief.max_length or math.inf) / METRES_PER_STEP_OF_LIFT,
     )
     if not brief.min_length or style.max_lifts > 1:  # a long ride needs all of its only lift
         floor = min(height, needed_drop + DROP_MARGIN) if retreat < SMALL_DROP else 0

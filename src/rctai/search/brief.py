@@ -5,8 +5,11 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import cast
 
 from rctai.errors import BriefError, RctaiError
+from rctai.model.corpus import Example
+from rctai.model.sources import Source, read_sources, shape_named
 from rctai.pieces import PIECES, piece
 from rctai.rides import (
     DEFAULT_TYPE,
@@ -29,7 +32,7 @@ MAX_TRAINS, MAX_REQUIRED, MAX_EFFORT, MAX_BEAM_WIDTH = 6, 8, 3600, 2048
 # The limits that a player can relax, in the order that a failed search tries doing without them.
 LIMITS = (
     "min_excitement", "require", "trains", "min_length", "max_length", "max_cost", "size",
-    "max_height", "max_nausea", "max_intensity", "forbid", "train",
+    "max_height", "max_nausea", "max_intensity", "forbid", "train", "shape", "like",
 )  # fmt: skip
 
 
@@ -55,6 +58,8 @@ class Brief:
     ride_type: str = DEFAULT_TYPE.short_name  # a name or number, several with commas, or "any"
     newer_pieces: bool = False  # those that only OpenRCT2 has, in a TD7
     min_excitement: float | None = None
+    shape: str | None = None  # one of SHAPES; a mix like people's if None
+    like: Iterable[Source] | Source = ()  # rides whose manner to follow: files, designs or tracks
 
     def __post_init__(self) -> None:
         self._set("style", str(self.style).lower())
@@ -62,6 +67,8 @@ class Brief:
             raise BriefError(f"there is no style {self.style!r}; choose from {', '.join(STYLES)}")
         self._set("ride_type", _type_names(self.ride_type))
         self._set("newer_pieces", bool(self.newer_pieces))
+        self._set("shape", shape_named(self.shape))
+        self._set("like", read_sources(self.like))
         if self.size is not None:
             self._set("size", _parse_size(self.size))
         for field in fields(self):
@@ -119,6 +126,11 @@ class Brief:
     def fitted(self) -> Style:
         """The style, scaled to the type."""
         return fitted(STYLES[self.style], self.coaster_type, self.rules)
+
+    @property
+    def sources(self) -> tuple[Example, ...]:
+        """The rides of `like`."""
+        return cast("tuple[Example, ...]", self.like)
 
     def may_use(self, name: str) -> bool:
         return piece(name).id in self.rules.pieces and name not in self.forbid
@@ -181,6 +193,8 @@ class Brief:
             if piece(name).id not in rules.pieces:
                 hint = "; newer_pieces allows it" * (piece(name).id in rules.menu)
                 raise BriefError(f"{name} is not a piece of the {title}{hint}")
+        if (self.shape or self.like) and not self.character.makes_circuits:
+            raise BriefError(f"the {title} runs in a straight line, and takes no shape or like")
         if (self.trains or 1) > 1 and rules.modes.block_sections is None:
             raise BriefError(f"the {title} has no block sections, which several trains need")
 

@@ -1,5 +1,6 @@
 """Makes one coaster to a brief: plans a site, searches it, and proves the result."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -7,6 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from rctai.design import TD6, TD7, Design, GameObject
+from rctai.model.corpus import Example
 from rctai.model.model import Model
 from rctai.pieces import Element
 from rctai.search import livery
@@ -19,6 +21,7 @@ from rctai.search.plans import estimator, quotas_of, warmed
 from rctai.search.refining import Schedule, refine, schedule_for
 from rctai.search.shuttles import shuttles
 from rctai.search.signoff import sign_off
+from rctai.search.sketching.sketches import shows
 from rctai.search.styles import USUAL_HEAT
 from rctai.search.survey import site_of
 from rctai.simulation import prove, simulate
@@ -30,6 +33,7 @@ DRAFTS_PER_RUNG = 2400  # for each track of the beam; dearer searches skip rungs
 N_TRIES_FOR_WHOLE = 120  # further attempts, when the first success has its ratings halved
 N_TAKES = 40  # further tries for a coaster that failed, or that the batch already has
 N_PIONEERS = 8
+SKETCHED_WIDTH = 0.6  # a sketch leaves less to choose, and a narrower beam does as well
 # Effort is counted in drafts and not by the clock, so that a seed repeats. This many take about a
 # second on one core of the machine in docs/benchmarks.md.
 DRAFTS_PER_SECOND = 2_600_000
@@ -88,7 +92,7 @@ class Designer:
         self.n_drafts = 0
 
     def attempt(self, retreat: float) -> Attempt | None:
-        return plan_attempt(self.brief, self.seed, self.rng, retreat)
+        return plan_attempt(self.brief, self.model, self.seed, self.rng, retreat)
 
     def site(self, attempt: Attempt) -> Site:
         return site_of(attempt.layout, self.brief.rules, tuple(self.brief.forbid))
@@ -101,6 +105,8 @@ class Designer:
         while rung < n_rungs:
             attempt = self.attempt(rung / n_rungs)
             width, before = self.brief.beam_width * (1 + min(rung, 6) // 3), self.n_drafts
+            if attempt and attempt.sketch:
+                width = math.ceil(SKETCHED_WIDTH * width)
             if attempt and (found := self._search(attempt, width, rung / n_rungs)):
                 return found
             rung += self._rungs_since(before)
@@ -120,7 +126,8 @@ class Designer:
     def bettered(self, found: Found) -> Found:
         """A first success, improved as far as the brief's effort allows."""
         brief = self.brief
-        if 2 * len(found.body) < found.attempt.limits.max_pieces:  # the beam may have been boxed in
+        limits = found.attempt.limits
+        if 2 * len(found.body) < min(limits.max_pieces, limits.max_tiles / 2):  # boxed in, perhaps
             second = self.first_success(1)
             found = second if second and second.excitement > found.excitement else found
         found = self._unhalved(found)
@@ -157,13 +164,13 @@ class Designer:
     def best_of_many(self, best: Found, seconds: float) -> Found:
         """Wide beams on fresh sites, each as ambitious as the first success or more."""
         width = max(self.brief.beam_width, min(round(seconds * WIDTH_PER_SECOND), USEFUL_WIDTH))
-        style = self.brief.fitted
-        style = style._replace(scoring=style.wide_beam_scoring)
         budget = self.n_drafts + seconds * DRAFTS_PER_SECOND
         while self.n_drafts < budget:
             retreat = best.retreat * self.rng.random()
             attempt = self.attempt(retreat) or best.attempt
             self.n_drafts += 10_000  # for the site and the proof
+            style = attempt.style if attempt.sketch else self.brief.fitted
+            style = style._replace(scoring=style.wide_beam_scoring)
             attempt = attempt._replace(style=style, figure=figure_for(self.brief, self.rng))
             found = self._search(attempt, width, retreat)
             if found and found.excitement > best.excitement:
@@ -179,7 +186,7 @@ class Designer:
             limits = limits._replace(max_pieces=min(limits.max_pieces + 100, 1000))
             attempt = attempt._replace(n_trains=self.brief.trains or 1)
         style = style._replace(scoring=style.annealing_scoring)
-        attempt = attempt._replace(limits=limits, style=style, figure=())
+        attempt = attempt._replace(limits=limits, style=style, figure=(), sketch=None)
         # Great heat melts a track to half its length, and only a long cooling builds it up again.
         hot = min(USUAL_HEAT * max(seconds, 1) ** 0.5, style.heat)
         schedule = schedule_for(self.brief, seconds, attempt.n_trains)._replace(
@@ -203,7 +210,9 @@ class Designer:
         if not self.brief.character.makes_circuits:
             return self._shuttle(attempt, retreat)
         width, seed = min(width, _beam.WIDTH_LIMIT), self.rng.getrandbits(64)
-        n_drafts, endings = _beam.search(self._plan(attempt), width, seed)
+        layout, sketch = attempt.layout, attempt.sketch
+        guide = sketch and sketch.guide(layout.bounds, layout.ground, self.rng)
+        n_drafts, endings = _beam.search(self._plan(attempt), width, seed, guide)
         self.n_drafts += n_drafts
         for pieces, (estimate, _, _) in endings:
             body = list(map(Element._make, pieces))
@@ -270,6 +279,8 @@ class Designer:
             mode_setting=setup.launch_speed or 0,
             version=TD7 if brief.newer_pieces else TD6,
         )
+        if brief.shape and not shows(brief.shape, design.elements):
+            return None
         signed = self.signed_off(attempt, design)
         if signed and all(prove(signed, *other[:3], 1) for other in self._stand_ins(attempt)):
             return signed
@@ -321,6 +332,8 @@ def _described(brief: Brief, names: list[str]) -> str:
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, tuple) and isinstance(value[0], Example):
+        return f"{len(value)} ride{'s' * (len(value) > 1)}"
     if isinstance(value, tuple):
         return ("x" if isinstance(value[0], int) else ", ").join(map(str, value))
     return f"{value:g}" if isinstance(value, float) else str(value)

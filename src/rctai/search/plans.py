@@ -165,7 +165,7 @@ def quotas_of(
         (BOOSTERS, MAX_BOOSTERS * is_boosted),
         ({POWERED_LIFT}, 0),
         ({SPIN_LOCK}, 0),
-        ({PHOTO}, 0),
+        ({PHOTO}, style.max_photos),
         ({BLOCK_BRAKES}, 0),
         (ANY_BLOCK_BRAKES - {BLOCK_BRAKES}, 0),
         (forbidden, 0),

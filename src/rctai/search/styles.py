@@ -27,6 +27,7 @@ class Scoring(NamedTuple):
     reserve: float = 0.28  # the share of a cap's range kept back, at the start, for later track
     head: float = 4.5  # for each step that the train could still climb
     homing: float = 5.0  # for each tile too far from home
+    directness: float = 0.5  # the share of the track to come that the way home may take
 
 
 class Trick(NamedTuple):
@@ -49,6 +50,8 @@ class Style(NamedTuple):
     annealing: float = 0.4  # the share of extra effort that goes to it; the rest goes to beams
     heat: float = USUAL_HEAT  # the most, for a long annealing
     scatter_chain: bool = False  # whether annealing may put chain on any piece that takes one
+    sketching: float = 1.0  # how firmly a ride is held to a plan in people's manner
+    keeps_plots: bool = False  # or a sketch draws its own
     max_lifts: int = 1
     later_lifts: int = 0  # more, but only once the first has reached its top
     fastest_lift: bool = False  # or the game's default speed
@@ -56,6 +59,7 @@ class Style(NamedTuple):
     max_helices: int = 3  # pieces, each half a turn
     max_helices_running: int = 1
     max_splashes: int = 1
+    max_photos: int = 0
     max_steep_climbs: int = 6  # or camelbacks fill every ride, and a batch looks alike
     showpiece_odds: float = 0.6  # that a coaster may have loops, and likewise a splash
     figures: tuple[str, ...] = ()  # runs of pieces; with effort, most beams aim for one
@@ -87,7 +91,7 @@ _INTERLOCKED_LOOPS = (
 
 STYLES = {
     "classic": Style(
-        plots=((34, 22), (30, 26), (38, 19), (28, 28)), lift_tops=(28, 35), max_pieces=170
+        plots=((34, 22), (30, 26), (38, 19), (28, 28)), lift_tops=(32, 39), max_pieces=210
     ),
     "family": Style(
         plots=((28, 18), (24, 22), (32, 15)),
@@ -101,6 +105,7 @@ STYLES = {
         plots=((18, 12), (16, 14), (20, 11)),
         lift_tops=(24, 32),
         max_pieces=150,
+        keeps_plots=True,
         max_lifts=2,
         max_helices=6,
         max_helices_running=2,
@@ -112,6 +117,7 @@ STYLES = {
         scoring=_RECORD,
         wide_beam_scoring=_RECORD,
         annealing_scoring=_RECORD._replace(likelihood=0, lone_loop=0, intensity=0.06),
+        sketching=0,
         annealing=0.8,
         heat=4.0,
         scatter_chain=True,

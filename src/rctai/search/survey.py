@@ -22,12 +22,16 @@ from rctai.rides import PLATFORM_MARGIN, TILE_SPACING, Rules, Train
 from rctai.search.brief import Brief
 from rctai.search.core._site import Site
 from rctai.search.plans import homeward_lengths, laid
+from rctai.search.sketching.sketches import Sketch
 from rctai.track._geometry import Layout
 from rctai.track._land import Land
 from rctai.track.footpaths import door_clearances
 
 TURNING_ROOM = 2  # tiles that the tightest level turn takes, along and across
 ARRIVAL_SPEED = 6
+SHORTEST_PLOT, NARROWEST = 20, 8  # that a sketch may draw
+WAY_IN = 3  # spare tiles behind the brakes, so that a fast train can take a wide turn to them
+BRAKE_RUNS = 2, 3, 3, 4
 
 
 class Survey(NamedTuple):
@@ -85,29 +89,32 @@ def platform_for(train: Train, n_cars: int) -> int:
     return -(-(spacing + PLATFORM_MARGIN) // TILE_SPACING)
 
 
-def survey(brief: Brief, rng: Random, *, has_block: bool, thrift: int) -> Survey | None:
+def survey(
+    brief: Brief, rng: Random, sketch: Sketch | None, *, has_block: bool, thrift: int
+) -> Survey | None:
     """A random layout that fits the brief, or None. `thrift`, from 0 to 2, shortens the station."""
-    length, width = rng.choice(brief.fitted.plots)
-    if brief.min_length:  # room for a long ride
-        growth = min(max(1.0, (brief.min_length / 1200) ** 0.5), 2.0)
-        length, width = round(length * growth), round(width * growth)
-    if brief.size:
-        width, length = _clip(width, length, *sorted(brief.size))
-
+    length, width = _plot(brief, rng, sketch)
     train = brief.train_model
     room = length - 2 * TURNING_ROOM - has_block
     longest = platform_for(train, brief.rules.cars_that_fit(train, 32))
     shortest = max(3 if thrift < 2 else 2, platform_for(train, train.min_cars))
     platform = max(shortest, min(longest - 2 * thrift, room - 4))
-    n_brakes = max(min(4 - thrift, platform - 1, room - platform - 1), 0) * brief.may_use("brakes")
+    n_brakes = min(rng.choice(BRAKE_RUNS) if sketch else 4, 4 - thrift, platform - 1)
+    n_brakes = max(min(n_brakes, room - platform - 1), 0) * brief.may_use("brakes")
     slack = room - platform - n_brakes
     if slack < 0 or width < 2 * TURNING_ROOM:
         return None
 
-    # Near a long edge, with the doors toward it, as people build: paths need not cross the ride.
+    # With the doors toward the nearer long edge, as people build: paths need not cross the ride.
     slack = max(slack - brief.fitted.run_out, 0)
-    x1 = TURNING_ROOM + rng.randint(min(slack, 3) // 2, max(slack - 2, slack // 2))
-    outside = rng.choice((1, 1, 3, 4, 6)) if width > 11 else 1
+    furthest = max(slack - 2, slack // 2)
+    if sketch:
+        behind = round((1 - sketch.manner.ahead) * length) - n_brakes - has_block - TURNING_ROOM
+        x1 = TURNING_ROOM + min(max(behind, min(slack // 2, WAY_IN)), furthest)
+        outside = max(min(round(sketch.manner.aside * width), width // 2 - 1), 1)
+    else:
+        x1 = TURNING_ROOM + rng.randint(min(slack, 3) // 2, furthest)
+        outside = rng.choice((1, 1, 3, 4, 6)) if width > 11 else 1
     door_side = rng.choice((-1, 1))
     y0, y1 = sorted((door_side * outside, door_side * (outside + 1 - width)))
     ceiling = brief.max_steps
@@ -117,6 +124,28 @@ def survey(brief: Brief, rng: Random, *, has_block: bool, thrift: int) -> Survey
     height *= brief.character.station_may_rise
     bounds = (x1 - length + 1, y0, x1, y1)
     return Survey(bounds, -height, ceiling - height, n_brakes, has_block, platform, door_side)
+
+
+def _plot(brief: Brief, rng: Random, sketch: Sketch | None) -> tuple[int, int]:
+    """Tiles along the station and across it."""
+    style = brief.fitted
+    length, width = rng.choice(style.plots)
+    if sketch and not style.keeps_plots:
+        length, width = sketch.plot
+        straight = 0 if brief.character.climbs_tightly else sketch.lift / 2
+        growth = max(1, (straight + 4 * TURNING_ROOM) / max(length, width))
+        shortest = round(SHORTEST_PLOT * min(brief.character.spread, 1)) + style.run_out
+        length, width = max(round(length * growth), shortest), max(round(width * growth), NARROWEST)
+    elif brief.min_length:  # room for a long ride
+        growth = min(max(1.0, (brief.min_length / 1200) ** 0.5), 2.0)
+        length, width = round(length * growth), round(width * growth)
+    if brief.size and (brief.shape or brief.like):  # keep its proportions
+        (width, length), (max_width, max_length) = sorted((width, length)), sorted(brief.size)
+        width = max(round(width * min(max_length / length, 1)), NARROWEST)
+        width, length = min(width, max_width), min(length, max_length)
+    elif brief.size:
+        width, length = _clip(*sorted((width, length)), *sorted(brief.size))
+    return length, width
 
 
 def _clip(width: int, length: int, max_width: int, max_length: int) -> tuple[int, int]:

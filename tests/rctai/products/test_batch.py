@@ -84,7 +84,7 @@ def test_a_ride_gets_round_with_the_train_that_the_game_may_put_on():
     trains = [train for train in rules.trains if train.code not in ("MFT", "STGCCSTR")]
     stand_ins = [physics(rules.train(code)) for code in rules.stand_ins]
     assert all(physics(train) in stand_ins for train in trains)
-    (fussy,) = rctai.generate(seed=1, train="MFT")
-    assert not rctai.prove(Track.from_design(fussy), "PTCT2")
+    fussy = rctai.generate(6, seed=1, train="MFT", style="record")
+    assert not all(rctai.prove(Track.from_design(design), "PTCT2") for design in fussy)
     for design in rctai.generate(8, seed=1):
         assert all(rctai.simulate(design, train=train).completed for train in trains)

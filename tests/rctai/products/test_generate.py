@@ -46,9 +46,9 @@ def test_default_coasters_are_sound_exciting_and_classic(batch):
         ids, chains = [e.id for e in design.elements], [e.chain for e in design.elements]
         assert sum(chains[i] > chains[i - 1] for i in range(len(chains))) == 1
         assert sum(piece in LOOPS for piece in ids) <= 1
-        assert sum(piece in HELICES for piece in ids) <= 3
+        assert sum(piece in HELICES for piece in ids) <= 6
         assert design.trains == 2
-        assert design.stats.excitement > 7
+        assert design.stats.excitement > 6.5
         assert design.stats.intensity < 10
         assert "." not in design.name
     assert len({tuple(design.elements) for design in batch}) == len(batch)

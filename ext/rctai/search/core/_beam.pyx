@@ -1,4 +1,5 @@
-"""Beam search for a closed coaster: the LSTM scores each piece, and the Plan's rules veto.
+"""Beam search for a closed coaster: the LSTM scores each piece, the Plan's rules veto, and a Guide
+may hold it to a sketch of the whole.
 
 All drafts in the beam have the same number of pieces. Each owns a row in the per-draft arrays,
 which come in pairs: a step reads one of each pair and writes the other. Pieces are kept as a tree
@@ -22,6 +23,7 @@ from rctai.track._geometry cimport (
     same_pose,
 )
 from rctai.model._lstm cimport Context, Network, advance_context
+from rctai.search.core._guide cimport Guide, Progress
 from rctai.search.core._plan cimport Draft, Plan
 from rctai.simulation._ratings cimport Ratings
 
@@ -48,9 +50,10 @@ cdef struct Node:
 
 cdef struct Candidate:
     Draft draft
+    Progress progress
     Node node
     int32_t row  # of the draft that it extends
-    float past  # what its pieces have scored: likelihood and noise
+    float past  # what its pieces have scored: likelihood and noise, less what the guide charged
 
 
 cdef struct Rank:
@@ -66,6 +69,7 @@ cdef struct Ending:
 
 cdef struct Rows:
     Draft* drafts
+    Progress* progresses
     Grid* grids
     Context* contexts
     float* states
@@ -89,6 +93,7 @@ cdef inline void sift_down(Rank* heap, int size, int at) noexcept nogil:
 @cython.final
 cdef class Beam:
     cdef Plan plan
+    cdef Guide guide  # or None
     cdef Network network
     cdef Arena arena
     cdef int width, n_rows, pool_size
@@ -104,18 +109,19 @@ cdef class Beam:
     cdef int32_t n_nodes, n_cells
     cdef Ending endings[N_ENDINGS]
 
-    def __cinit__(self, Plan plan not None, int width, uint64_t seed):
+    def __cinit__(self, Plan plan not None, int width, uint64_t seed, Guide guide):
         if not 1 <= width <= MAX_WIDTH:
             raise ValueError(f"a beam is 1 to {MAX_WIDTH} wide")
         cdef Arena arena = Arena()
         cdef Rows* rows
         cdef int i
         cdef size_t n_nodes = <size_t>width * (plan.limits.max_pieces + 1)
-        self.plan, self.network, self.arena = plan, plan.network, arena
+        self.plan, self.guide, self.network, self.arena = plan, guide, plan.network, arena
         self.width, self.pool_size, self.rng = width, 2 * width + 2, seed
         for i in range(2):
             rows = &self.next if i else &self.now
             rows.drafts = <Draft*>arena.take(width * sizeof(Draft))
+            rows.progresses = <Progress*>arena.take(width * sizeof(Progress))
             rows.grids = <Grid*>arena.take(width * sizeof(Grid))
             rows.contexts = <Context*>arena.take(width * sizeof(Context))
             rows.states = <float*>arena.take(width * self.network.state_size * sizeof(float))
@@ -137,6 +143,8 @@ cdef class Beam:
         memcpy(self.cells, self.plan.site.standing.cells, self.n_cells * sizeof(Cell))
         self.now.drafts[0], self.now.grids[0] = self.plan.start, self.plan.site.standing.grid
         self.now.pasts[0], self.now.nodes[0] = 0, NO_NODE
+        if self.guide is not None:
+            self.guide.start(self.now.progresses, self.plan)
         self.plan.prime(self.now.contexts, self.now.states, self.next.states, self.logits)
         while self.n_rows:
             self.rank_candidates()
@@ -146,7 +154,7 @@ cdef class Beam:
         """Tries every likely piece on every draft, and leaves the best in `ranks`, best first."""
         cdef Candidate* trial
         cdef const Draft* draft
-        cdef float surprise, floor, noise, score
+        cdef float surprise, floor, noise, score, arrears
         cdef int i, row, token, piece, flags, spare = self.pool_size
         for i in range(self.pool_size):
             self.ranks[i] = Rank(-INFINITY, i)
@@ -177,11 +185,17 @@ cdef class Beam:
                 trial.node, trial.row = Node(self.now.nodes[row], piece, flags), row
                 trial.past = self.now.pasts[row] + self.plan.scoring.likelihood * (
                     self.plan.scoring.usual_surprise - surprise)
+                arrears = 0
+                if self.guide is not None:
+                    trial.progress = self.now.progresses[row]
+                    trial.past -= self.guide.follow(&trial.progress, self.plan, &trial.draft,
+                                                    &self.now.grids[row], self.cells)
+                    arrears = self.guide.arrears(&trial.progress, self.plan, &trial.draft)
                 if same_pose(trial.draft.pose, self.plan.site.goal):
                     self.note_ending(trial)
                     continue
                 trial.past += noise * GUMBEL[random_below(&self.rng, N_QUANTILES)]
-                score = trial.past + self.plan.promise(&trial.draft)
+                score = trial.past + self.plan.promise(&trial.draft) - arrears
                 if score > self.ranks[0].score:
                     spare, self.ranks[0] = self.ranks[0].candidate, Rank(score, spare)
                     sift_down(self.ranks, self.pool_size, 0)
@@ -197,6 +211,8 @@ cdef class Beam:
             return
         ending.last = trial.node
         ending.score = trial.past + self.plan.merit(&trial.draft, ending.ratings)
+        if self.guide is not None:
+            ending.score -= self.guide.settle(&trial.progress)
         if ending.score > self.endings[at].score:
             while at and ending.score > self.endings[at - 1].score:
                 self.endings[at] = self.endings[at - 1]
@@ -226,6 +242,7 @@ cdef class Beam:
             parent = &self.now.drafts[chosen.row]
             self.parents[n] = chosen.row
             self.next.drafts[n], self.next.pasts[n] = chosen.draft, chosen.past
+            self.next.progresses[n] = chosen.progress
             self.next.grids[n] = self.now.grids[chosen.row]
             self.n_cells = place(&self.next.grids[n], self.cells, self.n_cells, self.plan.shapes,
                                  chosen.node.piece, parent.pose, parent.n_added)
@@ -252,12 +269,12 @@ cdef inline int crowd_slot(Pose pose) noexcept nogil:
     return scramble(x << 36 | y << 24 | z << 12 | pose.direction) % N_CROWD_SLOTS
 
 
-def search(Plan plan not None, int width, uint64_t seed):
+def search(Plan plan not None, int width, uint64_t seed, Guide guide=None):
     """Returns the number of drafts tried, and the best endings found, best first.
 
     An ending is its pieces, as (id, flags), and its estimated ratings in hundredths.
     """
-    cdef Beam beam = Beam(plan, width, seed)
+    cdef Beam beam = Beam(plan, width, seed, guide)
     cdef Ending* ending
     cdef int i
     with nogil:

@@ -52,7 +52,7 @@ cdef struct Limits:  # field for field, rctai.search.plans.Limits
 cdef struct Scoring:  # field for field, rctai.search.styles.Scoring
     float likelihood, usual_surprise, worst_surprise, noise, opening_noise
     float big_drop, lone_loop, figure, intensity, excess, reserve
-    float head, homing
+    float head, homing, directness
 
 
 @cython.final

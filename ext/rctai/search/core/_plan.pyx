@@ -307,7 +307,7 @@ cdef class Plan:
             i = self.unmet_quota(draft)
             if i >= 0:
                 value -= QUOTA_BONUS / 6 * (1 - share_left) * self.detour[i][draft.pose.joint]
-        return value - scoring.homing * max(0, distance - <float>0.5 * to_go)
+        return value - scoring.homing * max(0, distance - scoring.directness * to_go)
 
     cdef bint ride_home(self, Draft* draft, Ratings* ratings) noexcept nogil:
         """Takes a draft that has reached the goal on into the station, and rates the lap."""
