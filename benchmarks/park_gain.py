@@ -2,7 +2,7 @@
 
     python -m benchmarks.park_gain FOLDER_OF_PARKS
 
-In each park the site is the owned square with the most slopes and water. Both rides have the same
+In each park the site is the owned square near a path with the most slopes and water. Both rides have the same
 brief, and neither is rated with its paths. A second flat-land ride gets the extra effort that a
 park always takes.
 """
@@ -20,7 +20,7 @@ from rctai.parks.designer import USUAL_EFFORT
 from rctai.parks.park import ACCESS, GROUND, SLOPE, WATER
 from rctai.parks.paths import Routes, room_of
 from rctai.parks.ride import ParkRide
-from rctai.parks.scouting import sums_within
+from rctai.parks.scouting import Scout, sums_within
 from rctai.simulation import simulator
 from rctai.track.stations import setup_of
 from rctai.track.track import Pose
@@ -32,6 +32,7 @@ N_RATED_EXACTLY = 60
 def roughest_area(park):
     is_rough = (park.surface[..., SLOPE] > 0) | (park.surface[..., WATER] > 0)
     worth = sums_within((park.surface[..., ACCESS] > 0) * (3 + is_rough), REACH)
+    worth *= Scout(park).walk < 2 * REACH
     x, y = np.unravel_index(worth.argmax(), worth.shape)
     return max(int(x) - REACH, 0), max(int(y) - REACH, 0), 2 * REACH + 1, 2 * REACH + 1
 

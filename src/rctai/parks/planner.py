@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from rctai.design import Design
 from rctai.errors import BriefError
@@ -112,6 +113,14 @@ class Planner:
             park = park.with_built(ride.things(), ride.cost) if is_together else park
             yield ride
 
+    def rated_together(self, rides: Sequence[ParkRide]) -> Iterator[ParkRide]:
+        """Each ride as it will rate once all the others stand too."""
+        things = [ride.things() for ride in rides]
+        for number, ride in enumerate(rides):
+            others = chain(*things[:number], *things[number + 1 :])
+            land = self.commission.park.with_built(others, 0).land
+            yield replace(ParkRide.on(land, ride.design, ride.origin, ride.routes), cost=ride.cost)
+
     def _first_to_fit(
         self, scout: Scout, briefs: list[Brief], number: int, money: float
     ) -> ParkRide:
@@ -148,7 +157,7 @@ class Planner:
             return self._designer(scout, loosened, 0, 0).finds_any()
 
         if money <= PITTANCE or (money < math.inf and fits(brief)):
-            return f"found no ride that fits for {max(money, 0):,.0f} pounds: give a larger budget"
+            return f"found no ride that fits for {money:,.2f} pounds: give a larger budget"
         asked = self.brief.stated_limits()
         if asked and fits(Brief(brief.style, ride_type=brief.ride_type, train=brief.train)):
             return f"no ride that fits meets this brief: relax {' or '.join(asked)}"

@@ -1,15 +1,16 @@
 """A coaster at its place in a park."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from rctai.design import Design
 from rctai.parks._ground import path_price
 from rctai.parks.paths import IN_PARK, Routes, moved, room_of
 from rctai.rides import RIDE_TYPES
-from rctai.simulation import with_true_stats
+from rctai.simulation import Run, simulate, with_true_stats
 from rctai.track._land import Land
 from rctai.track.land import Kind, Thing
+from rctai.track.stations import setup_of
 from rctai.track.track import Pose, Track
 
 MARGIN = 6  # tiles of land kept round a ride: as far as its rating looks, and one more
@@ -17,7 +18,7 @@ MARGIN = 6  # tiles of land kept round a ride: as far as its rating looks, and o
 
 @dataclass(frozen=True)
 class ParkRide:
-    """`design.stats` and `cost` take in the surroundings, and so does `simulate(ride.track)`."""
+    """`design.stats` and `cost` take in the surroundings, and so does `simulate`."""
 
     design: Design
     origin: Pose  # where its first piece starts, in the park
@@ -29,7 +30,15 @@ class ParkRide:
     def on(cls, land: Land, design: Design, origin: Pose, routes: Routes) -> Self:
         track, extras = standing_on(land, design, origin, routes)
         cost = (track.layout.cost() + extras) / 10
-        return cls(with_true_stats(design, track), origin, routes, cost, track)
+        ride = cls(with_true_stats(design, track), origin, routes, cost, track)
+        ratings = ride.simulate().ratings  # which vary a little with the way that it faces
+        stats = ride.design.stats._replace(**ratings._asdict()) if ratings else ride.design.stats
+        return replace(ride, design=replace(design, stats=stats))
+
+    def simulate(self, loaded: bool = False, *, trace: bool = False) -> Run:
+        """A run of its own train, on its land and facing as it does there."""
+        setup = setup_of(self.design, self.track)._asdict()
+        return simulate(self.track, self.origin.direction, loaded, trace=trace, **setup)
 
     def things(self) -> list[Thing]:
         """All that it adds to the park."""

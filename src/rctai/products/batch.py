@@ -120,6 +120,10 @@ def generate_into(
     present = sorted(_numbers_present(folder, seed, suffix))
     paths = {number: _path(folder, seed, number, suffix) for number in present}
     missing = [number for number in range(count) if number not in paths]
+    if commission and commission.together and present != list(range(len(present))):
+        raise RctaiError(
+            f"{folder} has lost a ride that later ones depend on; choose another folder"
+        )
     rows: dict[int, Row] = {}
     rides: dict[int, ParkRide] = {}
     variety = Variety()
@@ -156,6 +160,11 @@ def generate_into(
             on_coaster()
     finally:
         made.close()
+        if planner and planner.commission.together:  # each new ride changes its neighbours' ratings
+            for number, ride in enumerate(planner.rated_together(list(rides.values()))):
+                path = _path(folder, seed, number, suffix)
+                rides[number], rows[number] = ride, Row.of(path, ride)
+                save_place(path, ride)
         listed = [rows[number] for number in sorted(rows)]
         if listed:
             update_table(folder / TABLE, [row.cells() for row in listed])

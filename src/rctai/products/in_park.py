@@ -5,7 +5,6 @@ from collections.abc import Collection, Generator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from rctai.errors import BriefError
 from rctai.files import StrPath
 from rctai.model.model import Model
 from rctai.parks.loading import load_park
@@ -36,7 +35,8 @@ def generate_in_park(
     commission, brief = commissioned(park, brief, limits)
     seed = fresh_seed() if seed is None else operator.index(seed)
     planner, count = Planner(commission, brief, open_model(model), seed), checked_count(count)
-    return list(park_rides(planner, range(count), [], jobs))
+    rides = list(park_rides(planner, range(count), [], jobs))
+    return list(planner.rated_together(rides)) if commission.together else rides
 
 
 def commissioned(
@@ -55,11 +55,7 @@ def park_rides(
     planner: Planner, numbers: Collection[int], built: Sequence[ParkRide], jobs: int | None
 ) -> Generator[ParkRide]:
     """The numbered rides of a batch, in order, as they are made. It holds `built` already."""
-    if not planner.commission.together:
-        yield from in_parallel(planner.alone, numbers, jobs)
-    elif numbers and min(numbers) < len(built):
-        raise BriefError(
-            "a ride is missing, and those after it depend on it; choose another folder"
-        )
-    elif numbers:
+    if planner.commission.together:
         yield from planner.together(len(built) + len(numbers), built)
+    else:
+        yield from in_parallel(planner.alone, numbers, jobs)

@@ -42,7 +42,8 @@ def test_a_batchs_rides_are_built_at_their_spots_and_run_together(park_file, tmp
     batch = rctai.generate_into(tmp_path, 3, park=park_file, together=True, seed=2)
     with building_in(park_file, tmp_path, picks=range(3), openFor=1) as reports:
         verdicts, opened = [next(reports) for _ in range(3)], next(reports)["open"]
-    assert [verdict["outcome"] for verdict in verdicts] == ["completed"] * 3
+    for verdict in verdicts:
+        check(verdict)
     assert sorted(v["cost"] for v in verdicts) == pytest.approx(sorted(r.cost for r in batch.rows))
     queues = [len(ride.routes.queue.tiles) for ride in batch.rides]
     assert sorted(ride["queueTiles"] for ride in opened) == sorted(queues)
