@@ -19,6 +19,7 @@ ANY_HALVINGS = 5  # one for each of the game's requirements
 PLAIN_ODDS = 0.2  # that a beam aims for no figure, in case none fits the plot
 
 # What each stage of the ladder gives up, by the retreat at which it starts: cheapest loss first.
+FEWER_LIFTS = 0.04  # each adds a block section, whose train could bump another
 SHORTER_STATION = 0.25  # and again at twice this
 HALVED_TO_MEET_A_CAP = 0.3
 FEWER_TRICKS = 0.35
@@ -73,6 +74,8 @@ def plan_attempt(
         n_halvings=n_halvings,
         max_halvings=n_halvings + is_short if retreat < HALVED_AT_WILL else ANY_HALVINGS,
     )
+    if retreat > FEWER_LIFTS and n_trains > 1:
+        limits = limits._replace(max_lifts=min(limits.max_lifts, limits.n_stages + 1))
     if n_halvings > 1:
         limits = limits._replace(max_tiles=min(limits.max_tiles, needed_tiles - LENGTH_MARGIN))
     style = rationed(brief.fitted, rng)

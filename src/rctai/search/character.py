@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rctai.pieces import BOOSTER, CABLE_LIFT, LOOPS, PIECES, REVERSERS, piece
 from rctai.rides import DEFAULT_TYPE, LAUNCH_MODES, RideType, Rules, rules_of
-from rctai.search.styles import Style, Trick
+from rctai.search.styles import Scoring, Style, Trick
 
 
 def _ids(names: str) -> frozenset[int]:
@@ -130,17 +130,25 @@ def fitted(style: Style, ride_type: RideType, rules: Rules) -> Style:
     if ride_type.is_default:
         return style._replace(tricks=tuple(tricks))
     is_low = character.stature < LOW
+
+    def scaled(scoring: Scoring, trust: float) -> Scoring:
+        return scoring._replace(
+            likelihood=scoring.likelihood * trust,
+            worst_surprise=scoring.worst_surprise + 1,
+            big_drop=scoring.big_drop * max(character.stature, 1) ** 2,
+            lone_loop=scoring.lone_loop * (not character.inverts),
+            intensity=0,
+            head=scoring.head * (1.5 if is_low else 1),
+        )
+
     return style._replace(
         plots=tuple((round(a * spread), round(b * spread)) for a, b in style.plots),
         lift_tops=(round(low * character.stature), round(high * character.stature)),
         later_lifts=LATER_LIFTS * is_low,
         max_pieces=round(style.max_pieces * MORE_PIECES),
-        scoring=style.scoring._replace(
-            likelihood=style.scoring.likelihood * TRUST,
-            worst_surprise=style.scoring.worst_surprise + 1,
-            intensity=0,
-            head=style.scoring.head * (1.5 if is_low else 1),
-        ),
+        scoring=scaled(style.scoring, TRUST),
+        wide_beam_scoring=scaled(style.wide_beam_scoring, TRUST),
+        annealing_scoring=scaled(style.annealing_scoring, TRUST * TRUST),
         max_helices=max(style.max_helices, 6),
         max_steep_climbs=max(style.max_steep_climbs, PAID_DROPS),
         showpiece_odds=1 if character.inverts else style.showpiece_odds,

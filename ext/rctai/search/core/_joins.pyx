@@ -24,7 +24,7 @@ cdef struct Census:
 
 cdef inline uint32_t key_of(Pose start, Pose end) noexcept nogil:
     cdef int x = end.x - start.x, y = end.y - start.y, z = end.z - start.z, _
-    if abs(x) > REACH or abs(y) > REACH or abs(z) > REACH:
+    if abs(x) > REACH or abs(y) > REACH or abs(z) > REACH or start.flipped != end.flipped:
         return TOO_FAR
     for _ in range(start.direction):
         x, y = -y, x
