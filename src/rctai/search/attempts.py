@@ -30,7 +30,7 @@ LOWERING = 0.8  # the most of its height that a lift loses at the bottom of the 
 
 # Measured: the search stays under a cap with some ease if the lift has GENTLE_LIFT steps, plus so
 # many for each point that the cap is above the rating of such a ride.
-GENTLE_LIFT = 13
+GENTLE_LIFT, WILD_LIFT = 13, 37
 GENTLE_INTENSITY, STEPS_PER_INTENSITY = 5.8, 5.5
 GENTLE_NAUSEA, STEPS_PER_NAUSEA = 3.5, 11
 # A cap that allows a lift of fewer steps is hard to meet with whole ratings, or out of reach.
@@ -59,7 +59,9 @@ def plan_attempt(
 ) -> Attempt | None:
     """A random attempt at a height on the ladder, 0 being the top and 1 the bottom."""
     thrift = 0 if brief.min_length else min(int(retreat / SHORTER_STATION), 2)
-    n_trains = brief.trains or 1 + (retreat <= ONE_TRAIN and brief.may_use("block_brakes"))
+    n_trains = brief.trains or (
+        brief.fitted.trains if retreat <= ONE_TRAIN and brief.may_use("block_brakes") else 1
+    )
     site_rng = Random(f"site {batch_seed} {rng.randrange(N_SITES)}")
     sketch = sketch_for(brief, model, _tallest_lift(brief), site_rng, rng, retreat)
     layout = survey(brief, site_rng, sketch, has_block=n_trains > 1, thrift=thrift)
@@ -152,6 +154,7 @@ def _lift_height(
         _gentle_lift(brief),
         brief.rules.needed("drop_height"),
     )
+    gentle *= max(gentle / WILD_LIFT, 1) ** 2  # above which more height adds ever less speed
     # A chain climbs two steps a tile, along the plot's side between a turn at each end.
     straight = 2 * (layout.longest_side - 2 * TURNING_ROOM - 1) * style.max_lifts - layout.ground
     if drive is not Drive.CHAIN or brief.character.climbs_tightly:

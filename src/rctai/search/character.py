@@ -29,6 +29,7 @@ TOP_HATS = _ids("air_thrust_top_cap")
 COVERED = frozenset(p.id for p in PIECES if p.plain != p.id)
 PAID_INVERSIONS, PAID_DROPS = 6, 9  # more add only intensity
 SQUARED_SPEED_PER_STEP = 17.8
+MOST_GROWTH = 1.65
 CABLE_TILES, STEEP_CLIMB = 13, 8  # a cable lift's foot and top, and the steps in each tile between
 BOOSTED_TILES, SHUTTLE_TILES = 14, 44
 
@@ -122,7 +123,6 @@ def _tricks(rules: Rules, *, inverts: bool) -> tuple[Trick, ...]:
 def fitted(style: Style, ride_type: RideType, rules: Rules) -> Style:
     """The style, scaled to a type that may use the pieces of these `rules`."""
     character = character_of(ride_type)
-    spread, (low, high) = character.spread, style.lift_tops
     tricks = [t for t in character.tricks if style.max_loops or not t.pieces & LOOPS]
     tricks += [t._replace(at_least=1) for t in character.tricks if t.is_needed and t not in tricks]
     if newer := rules.pieces - rules_of(ride_type).pieces:
@@ -130,6 +130,10 @@ def fitted(style: Style, ride_type: RideType, rules: Rules) -> Style:
     if ride_type.is_default:
         return style._replace(tricks=tuple(tricks))
     is_low = character.stature < LOW
+    if style.is_extreme:
+        style = _at_full_stretch(style, character.stature)
+
+    spread, (low, high) = character.spread, style.lift_tops
 
     def scaled(scoring: Scoring, trust: float) -> Scoring:
         return scoring._replace(
@@ -137,14 +141,15 @@ def fitted(style: Style, ride_type: RideType, rules: Rules) -> Style:
             worst_surprise=scoring.worst_surprise + 1,
             big_drop=scoring.big_drop * max(character.stature, 1) ** 2,
             lone_loop=scoring.lone_loop * (not character.inverts),
-            intensity=0,
+            intensity=1.5 * scoring.intensity * style.is_extreme,
+            reserve=scoring.reserve * (1.5 if style.is_extreme else 1),
             head=scoring.head * (1.5 if is_low else 1),
         )
 
     return style._replace(
         plots=tuple((round(a * spread), round(b * spread)) for a, b in style.plots),
         lift_tops=(round(low * character.stature), round(high * character.stature)),
-        later_lifts=LATER_LIFTS * is_low,
+        later_lifts=max(style.later_lifts, LATER_LIFTS * is_low),
         max_pieces=round(style.max_pieces * MORE_PIECES),
         scoring=scaled(style.scoring, TRUST),
         wide_beam_scoring=scaled(style.wide_beam_scoring, TRUST),
@@ -156,6 +161,20 @@ def fitted(style: Style, ride_type: RideType, rules: Rules) -> Style:
         figures=tuple(figure for figure in style.figures if _ids(figure) <= rules.pieces),
         tricks=tuple(tricks),
         run_out=_run_out(character, high * character.stature),
+    )
+
+
+def _at_full_stretch(style: Style, stature: float) -> Style:
+    """A tall type's rating goes on growing with length and speed, which take height and room."""
+    growth = min(max(stature, 1) ** 1.5, MOST_GROWTH)
+    low, high = (round(top * growth / max(stature / MOST_GROWTH, 1)) for top in style.lift_tops)
+    return style._replace(
+        plots=tuple((round(a * growth**0.7), round(b * growth**0.7)) for a, b in style.plots),
+        lift_tops=(low, high),
+        max_pieces=round(style.max_pieces * growth**1.3),
+        max_lifts=2,
+        later_lifts=style.max_lifts - 2,
+        trains=1,
     )
 
 

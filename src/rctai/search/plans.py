@@ -28,6 +28,7 @@ from rctai.search.character import COVERED, HOLDING_BRAKE, Drive, speed_after
 from rctai.search.core._estimate import Estimator
 from rctai.search.signoff import LENGTH_SPREAD, WAITING_LENGTH
 from rctai.search.styles import Scoring, Style
+from rctai.simulation import HEAVIEST_GUEST
 from rctai.track._geometry import Layout
 from rctai.track.stations import STATION_PIECES
 from rctai.track.track import Track, catalogue_of
@@ -40,6 +41,9 @@ FITTINGS = frozenset({*ANY_BRAKES, *ANY_BLOCK_BRAKES, PHOTO, *STATION_PIECES, *M
 MAX_BOOSTERS, MAX_REVERSERS, MAX_CHANNEL = 14, 6, 6
 FLIPS = frozenset(p.id for p in PIECES if "flips" in p.traits)
 SHOWPIECES = LOOPS | FLIPS | HELICES | REVERSERS | COVERED | {SPLASH}
+MAX_LATERAL_G = 265  # the game adds 2 to the intensity above 280
+LONG_RIDE, LONG_RIDE_LATERAL_G = 400, 245  # over so many pieces, the estimate drifts
+USUAL_LESS_DRAG, SPEED_PER_DRAG = 1e-4, 250  # measured, with drag as 1 / mass
 UNLIMITED = 255  # pieces in a quota
 UNCAPPED = 9999  # hundredths of a rating
 
@@ -65,7 +69,7 @@ class Limits(NamedTuple):
     max_halvings: int = 0
     max_before_lift: int = 8  # pieces
     min_speed: float = 1.7  # the estimate's margin against stalling, in units of 2.25 mph
-    max_lateral_g: float = 265  # the game adds 2 to the intensity above 280
+    max_lateral_g: float = MAX_LATERAL_G
     tidy: bool = True  # False lifts the rules on lifts and the way in, for other people's track
 
 
@@ -137,11 +141,21 @@ def limits_of(brief: Brief, lift_top: int) -> Limits:
         max_tiles=min(max_length / METRES_PER_TILE, 1e6),
         max_cost=min((brief.max_cost or 1e8) * 10, 1e9),
         max_helices_running=style.max_helices_running,
+        max_lateral_g=_lateral_limit(brief),
         drive=Drive.CHAIN if drive is Drive.CABLE else drive,  # an attempt knows if a cable fits
         boost=min(
             speed_after(lift_top) // brief.rules.booster.speed_factor + 1, MAX_BRAKE_SPEED // 2
         ),
     )
+
+
+def _lateral_limit(brief: Brief) -> float:
+    """Guests cut a light train's drag by much, so it takes its turns faster than when empty."""
+    cars = brief.train_model.cars_of(brief.rules.cars_that_fit(brief.train_model, 32))
+    mass, _, n_seats = map(sum, zip(*cars, strict=True))
+    less_drag = 1 / mass - 1 / (mass + n_seats * HEAVIEST_GUEST)
+    most = LONG_RIDE_LATERAL_G if brief.fitted.max_pieces > LONG_RIDE else MAX_LATERAL_G
+    return most / (1 + SPEED_PER_DRAG * max(less_drag - USUAL_LESS_DRAG, 0))
 
 
 def quotas_of(

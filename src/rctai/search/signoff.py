@@ -10,6 +10,7 @@ from rctai.rides import LAUNCH_MODES, RIDE_TYPES, Mode, rules_of
 from rctai.search.brief import Brief
 from rctai.simulation import METRES_PER_STEP, prove, simulator, with_true_stats
 from rctai.simulation._hazards import findings
+from rctai.simulation._ratings import MAX_INTENSITY
 from rctai.track._land import Land
 from rctai.track.stations import has_block_sections, setup_of, track_problems
 from rctai.track.track import Track
@@ -46,7 +47,10 @@ def sign_off(
     """A new design with as many trains as are safe; None if it is unsafe or off the brief."""
     track = Track(design.elements, RIDE_TYPES[design.ride_type], land)
     proof = prove(track, n_trains=fewest_trains, **setup_of(design, track)._asdict())
-    if not (proof and proof.highest):
+    if not (proof and proof.highest and proof.highest_loaded):
+        return None
+    # A ride that is opened untested is rated with guests aboard. Effort spends that margin.
+    if not brief.effort and proof.highest_loaded.intensity > MAX_INTENSITY:
         return None
     design = with_true_stats(with_trains(design, min(design.trains, proof.max_trains)), track)
     broken = _broken_limits(design, track, brief, proof.highest.intensity, proof.highest.nausea)

@@ -63,6 +63,8 @@ class Style(NamedTuple):
     max_steep_climbs: int = 6  # or camelbacks fill every ride, and a batch looks alike
     showpiece_odds: float = 0.6  # that a coaster may have loops, and likewise a splash
     figures: tuple[str, ...] = ()  # runs of pieces; with effort, most beams aim for one
+    trains: int = 2  # where the type and the track allow
+    is_extreme: bool = False  # it uses all the height and room that a tall type has
     run_out: int = 0  # tiles that the type's drive wants, straight on from the station
     tricks: tuple[Trick, ...] = ()
     max_intensity: float = MAX_INTENSITY
@@ -121,6 +123,7 @@ STYLES = {
         annealing=0.8,
         heat=4.0,
         scatter_chain=True,
+        is_extreme=True,
         max_lifts=5,
         fastest_lift=True,
         max_loops=6,
