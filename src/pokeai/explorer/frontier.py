@@ -17,7 +17,8 @@ _SOLID = 10  # more than any count of neighbours
 _ROOM = 200  # tiles at most
 _NEARBY = 500  # tiles
 _PATIENCE = 8  # moves, and four times as many after each failure
-_MOST_TRIES = 4  # at a tile out of reach or a blocked move, before going elsewhere for good
+_MOST_TRIES = 4  # at a blocked move, before going elsewhere
+_MOST_WAITS = 2  # for someone to leave a tile
 _MOST_REPEATS = 2  # of the same words, after which news is no reason to ask again
 _STALEST_EVERY = 100  # sweeps, so that endless news cannot keep the explorer from anywhere
 
@@ -67,8 +68,10 @@ class Frontier:
         memory = self._memory
         memory.blocked[move] = self._later(memory.n_blocks[move]), end
         memory.n_blocks[move] += 1
-        if end in memory.frontier:
+        if end in memory.frontier and memory.n_put_off[end] < _MOST_WAITS:
             self._put_off(end)
+        elif end in memory.frontier:
+            self._give_up(end)
 
     def plan(self, here: Spot, surprise: Move | None = None) -> list[Move]:
         """The next move to try, or else the way to it. Empty if the frontier is out of reach.
@@ -88,13 +91,25 @@ class Frontier:
             return []
         if moves := chart.moves_to(here, memory.frontier.__contains__):
             return moves
-        if passing := [move for move in memory.blocked if memory.n_blocks[move] < _MOST_TRIES]:
+        nearby = chart.around(here, _NEARBY)
+        passing = [move for move in memory.blocked if move[0] in nearby]
+        if passing := [move for move in passing if memory.n_blocks[move] < _MOST_TRIES]:
             for move in passing:
                 chart.learn(move, memory.blocked.pop(move)[1])
             return self.plan(here)
+        is_shut_in = len(nearby) < min(_NEARBY, len(chart) // 2)
         for spot in sorted(memory.frontier):
-            self._put_off(spot)
+            if is_shut_in:
+                self._put_off(spot)
+            else:
+                self._give_up(spot)
         return []
+
+    def _give_up(self, spot: Spot) -> None:
+        """What is untried there is worth no long walk."""
+        memory = self._memory
+        memory.frontier.discard(spot)
+        memory.passed_over.update((spot, side) for side in memory.untried.pop(spot, ()))
 
     def _way_back_in(self, here: Spot, left: Spot) -> list[Move] | None:
         """A room whose way out has been stumbled on is finished first, to save a later trip."""
@@ -107,9 +122,9 @@ class Frontier:
     def renew(self, here: Spot) -> None:
         """Finds more to do: the likeliest and cheapest first, and the second rule last."""
         memory, chart = self._memory, self._chart
-        if len(chart) > self._n_tiles and memory.untried:  # there may be a way there by now
+        if memory.put_off and len(chart) > self._n_tiles:  # there may be a way there by now
             self._n_tiles = len(chart)
-            memory.frontier.update(memory.untried)
+            memory.frontier.update(memory.put_off.keys() & memory.untried.keys())
             return
         if self._retry(self._due_gates(here)):
             return
@@ -245,7 +260,7 @@ class Frontier:
     def _put_off(self, spot: Spot) -> None:
         memory = self._memory
         memory.frontier.discard(spot)
-        if spot in memory.untried and memory.n_put_off[spot] < _MOST_TRIES:
+        if spot in memory.untried:
             memory.put_off[spot] = self._later(memory.n_put_off[spot])
             memory.n_put_off[spot] += 1
 
