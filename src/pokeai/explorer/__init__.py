@@ -100,7 +100,7 @@ class Explorer:
 
     def _way_to_wilds(self, here: Spot) -> list[Move] | None:
         """To and fro between the tiles where wild Pokémon have been met."""
-        if not self._must_train:
+        if not self._must_train or self.party.health < _HURT:  # hurt, with no healer to go to
             return None
         wilds = self.chart.wilds
         moves = self.chart.moves_to(here, lambda spot: spot != here and spot in wilds)

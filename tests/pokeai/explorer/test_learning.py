@@ -98,3 +98,10 @@ def test_places_join_up_at_their_edges_and_not_at_doors():
 def test_stairs_that_act_underfoot_do_not_send_it_up_and_down_for_ever(seed):
     floors = {"Below": "....@ e.... p....", "Above": "...... e..... ....p."}
     assert finish(*set_out(seed, floors), limit=1000)
+
+
+def test_with_no_healer_it_does_not_train_until_it_faints():
+    world, explorer = set_out(maps={"Lane": "@" + "," * 8 + "." * 30 + "r"})
+    aims = set()
+    explorer.explore(lambda: aims.add((world.aim, world.health < 0.3)) or explorer.n_moves > 600)
+    assert (Aim.TRAIN, False) in aims and (Aim.TRAIN, True) not in aims
