@@ -175,7 +175,10 @@ class Explorer:
         memory, chart, (start, side) = self.memory, self.chart, move
         ahead, health = start.ahead(side), self.party.health
         is_ride = expected.place != start.place
-        said = self.body.press_a() if is_ride or ahead not in memory.asked else ""
+        is_stranger = expected == ahead and chart.is_walkable(ahead) and not memory.n_blocks[move]
+        said = self.body.press_a() if is_ride or is_stranger or ahead not in memory.asked else ""
+        if is_stranger and said not in memory.heard:
+            self._frontier.note_stranger(start.place)
         if self._has_lost(move):
             return
         end = self.body.spot

@@ -63,6 +63,12 @@ class Frontier:
                 self.tick_off(move)
                 self._memory.passed_over.add(move)
 
+    def note_stranger(self, place: int) -> None:
+        """Someone new has been met there, or has slipped by. There may be more to catch."""
+        memory = self._memory
+        if len(self._chart.visits[place]) <= _ROOM:
+            memory.swept_at[place] = min(memory.swept_at[place], memory.news_at - 1)
+
     def block(self, move: Move, end: Spot) -> None:
         """Someone is in the way of a move to `end`, or else it is a cliff's edge."""
         memory = self._memory
