@@ -12,6 +12,7 @@ from pokeai.explorer.body import Aim, Body, Overtaken, Party
 from pokeai.explorer.chart import Chart, Move, Spot
 from pokeai.explorer.frontier import Frontier
 from pokeai.explorer.memory import Loss, Memory, Talker
+from pokeai.pathfinding.grid import Side
 
 __all__ = ["Aim", "Body", "Chart", "Explorer", "Memory", "Overtaken", "Party", "Spot"]
 
@@ -46,6 +47,7 @@ class Explorer:
         self._last: Move | None = None
         self._expected: Spot | None = None  # where the last move was to lead
         self._heal_from = 0
+        self._idle_words: set[str] = set()  # said to a hurt party, which stayed hurt
         self._n_losses, self._n_wild_battles = self.party.n_losses, self.party.n_wild_battles
 
     @property
@@ -81,7 +83,7 @@ class Explorer:
         is_due = party.health < (_FIT if has_trained or party.aim is Aim.HEAL else _HURT)
         if not is_due or memory.n_moves < self._heal_from:
             return None
-        healers = memory.healers
+        healers = memory.healers or self._possible_healers()
         moves = self.chart.moves_to(here, healers.__contains__) if healers else None
         if moves is None:
             self._heal_from = memory.n_moves + _WAIT_FOR_HEALER
@@ -89,6 +91,11 @@ class Explorer:
         spot = self.chart.end_of(moves[-1]) if moves else here
         memory.asked.discard(spot.ahead(healers[spot]))
         return [*moves, (spot, healers[spot])]
+
+    def _possible_healers(self) -> dict[Spot, Side]:
+        """A healer who was met in full health did nothing to be known by."""
+        talkers = self.memory.talkers.values() if len(self.memory.losses) > 1 else ()
+        return dict(talker.move for talker in talkers if talker.words not in self._idle_words)
 
     @property
     def _must_train(self) -> bool:
@@ -194,8 +201,8 @@ class Explorer:
                 self._frontier.note_obstacle(ahead)
         if said:
             self._note_talk(move, said, has_healed=health < self.party.health == 1)
-        elif self.party.aim is Aim.HEAL and memory.healers.get(start) == side:
-            del memory.talkers[ahead]
+        elif self.party.aim is Aim.HEAL and ahead not in memory.asked:  # they have gone
+            memory.talkers.pop(ahead, None)
 
     def _note_talk(self, move: Move, said: str, has_healed: bool) -> None:
         memory, ahead = self.memory, move[0].ahead(move[1])
@@ -207,6 +214,7 @@ class Explorer:
             memory.healing_words.add(said)
         elif self.party.health < 1:
             memory.healing_words.discard(said)
+            self._idle_words.add(said)
         self._hear(said, is_scene=self.body.spot != move[0])
         if self.body.spot == move[0] and not n_repeats:
             self._frontier.add(move)  # they may have left, or been picked up
