@@ -96,30 +96,31 @@ def bests(ride_type, seed, effort):
 @click.option("--newer-pieces", is_flag=True)
 def game(ride_type, seed, count, newer_pieces):
     """Three laps in OpenRCT2, empty and loaded, within the type's menu and under intensity 10."""
-    n_passed = 0
-    for kind in ride_type:
-        designs, _ = made(kind, count, seed=seed, newer_pieces=newer_pieces)
-        faults = [[str(problem) for problem in rctai.inspect(d).problems] for d in designs]
-        for load in ("empty", "loaded"):
-            verdicts = rctai.verify(designs, laps=3, loaded=load == "loaded")
-            for found, verdict in zip(faults, verdicts, strict=True):
-                if not verdict.completed:
-                    found.append(f"{load}: {verdict.outcome} {verdict.reason}".strip())
-                elif verdict.ratings.intensity > MAX_INTENSITY:
-                    found.append(f"{load}: intensity {verdict.ratings.intensity}")
-        n_passed += faults.count([])
-        failed = {number: found for number, found in enumerate(faults) if found}
-        report(type=kind.short_name, passed=faults.count([]), failed=failed)
-    report(count=count * len(ride_type), passed=n_passed)
+    options = {"seed": seed, "newer_pieces": newer_pieces}
+    designs = [design for kind in ride_type for design in made(kind, count, **options)[0]]
+    faults = [[str(problem) for problem in rctai.inspect(design).problems] for design in designs]
+    for load in ("empty", "loaded"):
+        verdicts = rctai.verify(designs, laps=3, loaded=load == "loaded")
+        for found, verdict in zip(faults, verdicts, strict=True):
+            if not verdict.completed:
+                found.append(f"{load}: {verdict.outcome} {verdict.reason}".strip())
+            elif verdict.ratings.intensity > MAX_INTENSITY:
+                found.append(f"{load}: intensity {verdict.ratings.intensity}")
+    for index, kind in enumerate(ride_type):
+        own = faults[index * count : (index + 1) * count]
+        failed = {number: found for number, found in enumerate(own) if found}
+        report(type=kind.short_name, passed=own.count([]), failed=failed)
+    report(count=len(designs), passed=faults.count([]))
 
 
 @main.command()
+@types_option
 @seed_option
 @click.option("--effort", default=30.0)
-def records(seed, effort):
+def records(ride_type, seed, effort):
     """The record style, as the game rates it on bare land."""
-    for name, limits in RECORDS.items():
-        (kind,) = ride_types_named(name)
+    for kind in (kind for kind in ride_type if kind.short_name in RECORDS):
+        name, limits = kind.short_name, RECORDS[kind.short_name]
         designs, seconds = made(kind, 1, seed=seed, style="record", effort=effort, **limits)
         (verdict,), stats = rctai.verify(designs), designs[0].stats
         report(

@@ -129,10 +129,11 @@ def figure_for(brief: Brief, rng: Random) -> tuple[int, ...]:
 def _gentle_lift(brief: Brief) -> float:
     intensity_cap = as_default_type(brief.rules, "intensity", brief.intensity_cap)
     nausea_cap = as_default_type(brief.rules, "nausea", brief.nausea_cap)
-    return GENTLE_LIFT + min(
+    steps = GENTLE_LIFT + min(
         STEPS_PER_INTENSITY * (intensity_cap - GENTLE_INTENSITY),
         STEPS_PER_NAUSEA * (nausea_cap - GENTLE_NAUSEA),
     )
+    return steps * max(steps / WILD_LIFT, 1) ** 2  # above which height adds ever less speed
 
 
 def _tallest_lift(brief: Brief) -> float:
@@ -154,7 +155,6 @@ def _lift_height(
         _gentle_lift(brief),
         brief.rules.needed("drop_height"),
     )
-    gentle *= max(gentle / WILD_LIFT, 1) ** 2  # above which more height adds ever less speed
     # A chain climbs two steps a tile, along the plot's side between a turn at each end.
     straight = 2 * (layout.longest_side - 2 * TURNING_ROOM - 1) * style.max_lifts - layout.ground
     if drive is not Drive.CHAIN or brief.character.climbs_tightly:

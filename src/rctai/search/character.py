@@ -40,7 +40,7 @@ TIGHT_TURNS = 0.76  # a plot's sides, for a type that turns in one tile
 LOW, LATER_LIFTS = 0.75, 5  # a type whose lift is this much lower may have more of them
 # The model has seen far fewer rides of any other type, so its opinion counts for less, and the
 # search gets further by trying more pieces.
-TRUST, MORE_PIECES = 0.6, 1.15
+TRUST, MORE_PIECES, STAMINA = 0.6, 1.15, 1.35
 # A usual ride's measures, in the order of the modifiers that weigh them: top and average speed,
 # and the scores for G forces, turns and drops.
 WEIGHED = "bonus_max_speed", "bonus_average_speed", "bonus_gforces", "bonus_turns", "bonus_drops"
@@ -154,6 +154,8 @@ def fitted(style: Style, ride_type: RideType, rules: Rules) -> Style:
         scoring=scaled(style.scoring, TRUST),
         wide_beam_scoring=scaled(style.wide_beam_scoring, TRUST),
         annealing_scoring=scaled(style.annealing_scoring, TRUST * TRUST),
+        sketching=style.sketching * TRUST**0.5,
+        stamina=STAMINA,
         max_helices=max(style.max_helices, 6),
         max_steep_climbs=max(style.max_steep_climbs, PAID_DROPS),
         showpiece_odds=1 if character.inverts else style.showpiece_odds,

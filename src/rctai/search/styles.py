@@ -51,6 +51,7 @@ class Style(NamedTuple):
     heat: float = USUAL_HEAT  # the most, for a long annealing
     scatter_chain: bool = False  # whether annealing may put chain on any piece that takes one
     sketching: float = 1.0  # how firmly a ride is held to a plan in people's manner
+    stamina: float = 1.0  # how much longer a ride may be, for its height, than a sketch would draw
     keeps_plots: bool = False  # or a sketch draws its own
     max_lifts: int = 1
     later_lifts: int = 0  # more, but only once the first has reached its top

@@ -158,7 +158,7 @@ def sketch_for(
     if firmness <= 0 or not brief.character.makes_circuits:
         return None
     manner = _manner_for(brief, model, plot_rng, rng)
-    length = _within(AMBITION * manner.reach, *REACHES) * lift
+    length = _within(AMBITION * manner.reach, *REACHES) * lift * style.stamina
     length = min(length, TILES_PER_PIECE * style.max_pieces)
     length = min(length, LEVEL_SHARE * (brief.max_length or math.inf) / METRES_PER_TILE)
     weights = Firmness().times(firmness)
