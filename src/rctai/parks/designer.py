@@ -12,7 +12,7 @@ from rctai.parks.park import CEILING, NO_HIGH_CONSTRUCTION, TREE_HEIGHT
 from rctai.parks.paths import IN_PARK, doorstep, moved, room_of
 from rctai.parks.ride import ParkRide, paving_price, standing_on
 from rctai.parks.scouting import Needs, Scout, Stand
-from rctai.search.attempts import Attempt
+from rctai.search.attempts import Attempt, plan_attempt
 from rctai.search.brief import Brief
 from rctai.search.character import Drive
 from rctai.search.core._site import Site
@@ -24,8 +24,9 @@ from rctai.track._land import Land, turned
 from rctai.track.land import Thing
 from rctai.track.track import Pose
 
-USUAL_EFFORT = 0.6  # seconds, on top of the brief's: sites differ, so several are always tried
-DRAFTS_PER_SITE = 40_000  # as long as it takes to choose and map one
+USUAL_EFFORT = 0.5  # seconds, on top of the brief's: sites differ, so several are always tried
+DRAFTS_PER_SITE, DRAFTS_PER_TILE = 25_000, 50  # as long as it takes to choose one, and to map it
+LARGEST_PLOT = 24, 36  # tiles: larger ones take long to map, and seldom fit
 MARGINS = 2, 9  # tiles round the plot, at the top of the ladder and at its foot
 LEAST_LIFT = 0.7  # the share of its height that a lift keeps above a station on a hill
 WAY_IN = 2  # tiles
@@ -43,9 +44,9 @@ class ParkDesigner(Designer):
     def __init__(
         self, scout: Scout, brief: Brief, model: Model, seed: int, number: int, take: int = 0
     ) -> None:
-        size = brief.size or (scout.area and scout.area[2:])  # a small area needs a short station
-        own = replace(brief, size=size, effort=brief.effort + USUAL_EFFORT)
+        own = replace(brief, effort=brief.effort + USUAL_EFFORT)
         super().__init__(own, model, seed, number, take)
+        self._plotted = replace(own, size=brief.size or _plot_size(brief, scout))
         self._margins = (0, 0) if brief.size else MARGINS
         self.scout, self.dice = scout, np.random.default_rng(self.rng.getrandbits(64))
         is_banned = NO_HIGH_CONSTRUCTION in scout.park.bans
@@ -66,7 +67,7 @@ class ParkDesigner(Designer):
         return self.first_success(N_RUNGS // 4) is not None
 
     def attempt(self, retreat: float) -> Attempt | None:
-        if not (flat := super().attempt(retreat)):
+        if not (flat := plan_attempt(self._plotted, self.model, self.seed, self.rng, retreat)):
             return None
         layout, brief = flat.layout, self.brief
         standing = layout.standing(brief.rules)
@@ -81,6 +82,8 @@ class ParkDesigner(Designer):
         self.setbacks[Setback.NO_CIRCUIT] += 1
 
         land = self._land(place, needs, lead, retreat)
+        x0, y0, x1, y1 = land.bounds
+        self.n_drafts += DRAFTS_PER_TILE * (x1 - x0) * (y1 - y0)
         self._places[land] = place
         lift = flat.limits.lift_top - layout.ground
         top = max(min(place.ground, 0) + lift, int(LEAST_LIFT * flat.limits.lift_top))
@@ -139,3 +142,10 @@ class ParkDesigner(Designer):
             IN_PARK, (x - reach, y - reach, x + reach, y + reach), added
         )
         return near.seen_from(Pose(x + dx, y + dy, z, direction), bounds)
+
+
+def _plot_size(brief: Brief, scout: Scout) -> tuple[int, int]:
+    """A small area needs a short station, and a long ride or a tall type a larger plot."""
+    growth = max(brief.character.spread, 1) * (2 if brief.min_length else 1)
+    width, length = sorted(scout.area[2:] if scout.area else scout.park.size)
+    return min(width, round(LARGEST_PLOT[0] * growth)), min(length, round(LARGEST_PLOT[1] * growth))
