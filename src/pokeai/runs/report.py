@@ -1,6 +1,7 @@
 """A run's pictures of its maps and route, and the web page that gathers them."""
 
 import base64
+from collections import Counter
 from importlib.resources import files
 
 import jinja2
@@ -13,16 +14,17 @@ from pokeai.emerald.cartridge.places import Place, name_of
 from pokeai.emerald.cartridge.tiles import Direction
 from pokeai.files import replace_file
 from pokeai.pathfinding.grid import Tile
-from pokeai.pictures import Terrain, charted_terrain, draw_map, save_picture
-from pokeai.runs import blind_report
-from pokeai.runs.record import REPORT, Event, Journal, game_time
+from pokeai.pictures import COLOURS, Terrain, charted_terrain, draw_map, save_picture
+from pokeai.runs import battles, blind_report
+from pokeai.runs.record import REPORT, Journal, game_time
 
 _ROUTE_WIDTH = 1600  # pixels, at most
-_TABLES = {"battle": "Battles", "hit": "Hits", "surprise": "Hits"}  # the rest are the timeline
+_TIMELINE = {"goal": "next goal", "milestone": "reached"}  # other kinds are shown as they are
 
 
 def write_report(journal: Journal, rom: bytes) -> None:
     """A blind run's maps show what it learnt rather than what is there."""
+    events = journal.events
     chart = journal.memory.chart if journal.memory else None
     run, atlas, known = journal.run, Atlas(rom), set(Place)
     trails = {
@@ -38,16 +40,18 @@ def write_report(journal: Journal, rom: bytes) -> None:
             picture = draw_map(_terrain(atlas[place]), trail)
         maps[name_of(place)] = f"maps/{Place(place).name.lower()}.png"
         save_picture(picture, run.folder / maps[name_of(place)])
+    marks = None
     if chart:
         save_picture(blind_report.draw_chart(chart), run.folder / "route.png")
     else:
-        region, route = _stitch(atlas, trails)
-        zoom = min(8, _ROUTE_WIDTH // region.shape[1])
-        save_picture(draw_map(region, route, zoom), run.folder / "route.png")
-
-    tables: dict[str, list[Event]] = {"Timeline": [], "Battles": [], "Hits": []}
-    for event in journal.events:
-        tables[_TABLES.get(event.kind, "Timeline")].append(event)
+        region, route, middles = _stitch(atlas, trails)
+        height, width = region.shape
+        save_picture(
+            draw_map(region, route, min(8, _ROUTE_WIDTH // width)), run.folder / "route.png"
+        )
+        walked = sorted(route, key=route.__getitem__)
+        ends = {"Start": walked[0], "End": walked[-1]} if walked else {}
+        marks = {"width": width, "height": height, "names": middles, "ends": ends}
 
     def embed(name: str) -> str:
         path = run.folder / name
@@ -60,7 +64,13 @@ def write_report(journal: Journal, rom: bytes) -> None:
         from_save=bool(journal.start),
         exploring=blind_report.section(journal),
         maps=maps,
-        tables=tables,
+        marks=marks,
+        key={kind.name.lower(): COLOURS[kind].tolist() for kind in Terrain if kind},
+        goal=next((event.text for event in reversed(events) if event.kind == "goal"), None),
+        timeline=[event for event in events if event.kind not in battles.KINDS],
+        labels=_TIMELINE,
+        battles=battles.battles_of(events),
+        hits=Counter(event.kind for event in events),
         embed=embed,
         clock=game_time,
     )
@@ -99,8 +109,8 @@ def _corners(atlas: Atlas) -> dict[int, Tile]:
 
 def _stitch(
     atlas: Atlas, trails: dict[int, dict[Tile, float]]
-) -> tuple[NDArray[np.uint8], dict[Tile, float]]:
-    """The outdoor maps that were visited as one, and the trail across it."""
+) -> tuple[NDArray[np.uint8], dict[Tile, float], dict[str, Tile]]:
+    """The outdoor maps that were visited as one, the trail across it, and the middle of each."""
     corners = {place: corner for place, corner in _corners(atlas).items() if place in trails}
     corners = corners or {Place.LITTLEROOT_TOWN: (0, 0)}
     starts = np.array(list(corners.values()))
@@ -108,7 +118,9 @@ def _stitch(
     sizes = np.array([atlas[place].blocked.shape[::-1] for place in corners])
     region = np.zeros((starts + sizes).max(axis=0)[::-1], np.uint8)
     route: dict[Tile, float] = {}
+    middles: dict[str, Tile] = {}
     for place, (left, top), (width, height) in zip(corners, starts, sizes, strict=True):
         region[top : top + height, left : left + width] = _terrain(atlas[place])
         route |= {(left + x, top + y): time for (x, y), time in trails.get(place, {}).items()}
-    return region, route
+        middles[name_of(place)] = left + width // 2, top + height // 2
+    return region, route, middles

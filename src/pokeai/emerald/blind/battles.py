@@ -11,12 +11,12 @@ from pokeai.emerald.input.menus import Menus
 from pokeai.emerald.situation import Choice, Kind, Situation
 from pokeai.emerald.state.pokemon import Pokemon, Status
 from pokeai.emerald.strategy import rarities, roster
+from pokeai.emerald.strategy.commentary import Commentary
 from pokeai.emerald.strategy.keepsakes import Keepsakes
 from pokeai.emerald.strategy.movesets import Movesets
 from pokeai.emerald.strategy.tactics import Tactics
 from pokeai.explorer import Aim
 
-_OUTCOMES = {1: "won", 2: "lost", 3: "lost", 4: "ran", 7: "caught"}
 _WORTH_FIGHTING = 7  # levels below ours, at most, for a wild Pokémon met on the way
 _POISONED, _AILING = 0.3, 0.8  # the most health that the party then has
 
@@ -39,7 +39,8 @@ class BlindParty:
         self._menus = Menus(controls, self._tables, self)
         self._tactics = Tactics(self._tables, keepsakes)
         self._policy = policy or self._tactics
-        self._fighter = Fighter(self._menus, self._choose, lambda command: None)
+        self._commentary = told = Commentary(controls.emulator, self._tables, self._tactics, tell)
+        self._fighter = Fighter(self._menus, self._choose, lambda _: told.listen(), told.note)
 
     def handle(self) -> bool:
         """Plays on if a battle is up or a Pokémon is growing, and says whether it was."""
@@ -47,11 +48,9 @@ class BlindParty:
         if not menus.field.in_battle:
             return menus.controls.callback != at.OVERWORLD_SCREEN and menus.attend_to_growth()
         self._fighter.play()
-        foe, kind = "the wild", emulator.u32(at.BATTLE_KIND)
-        if kind & Kind.TRAINER:
-            foe = self._tables.trainer(emulator.u16(at.BATTLE_OPPONENT)).name.title()
+        kind = emulator.u32(at.BATTLE_KIND)
         self.n_wild_battles += not kind & (Kind.TRAINER | Kind.FIRST | Kind.TUTORIAL)
-        self._tell("battle", f"{foe}: {_OUTCOMES.get(emulator.u8(at.BATTLE_OUTCOME), 'left')}")
+        self._commentary.sum_up()
         return True
 
     def look_over(self) -> None:

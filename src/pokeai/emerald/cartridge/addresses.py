@@ -40,6 +40,7 @@ CONTROLS_LOCKED = 0x03000F2C  # sLockFieldControls
 SCRIPT_CONTEXT = 0x03000E40  # sGlobalScriptContext
 TEXT_PRINTERS = 0x020201B0  # sTextPrinters
 DIALOGUE = 0x02021FC4  # gStringVar4
+BATTLE_TEXT = 0x02022E2C  # gDisplayedStringBattle
 MESSAGE_BOX_MODE = 0x020375BC  # sFieldMessageBoxMode
 MENU_CURSOR = 0x0203CD92  # sMenu.cursorPos, in menu.c
 MENU_LAST_CHOICE = MENU_CURSOR + 2

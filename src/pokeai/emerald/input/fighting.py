@@ -30,8 +30,15 @@ _MOST_TURNS = 1000
 
 
 class Fighter:
-    def __init__(self, menus: Menus, policy: Policy, watch: Callable[[int], None]) -> None:
+    def __init__(
+        self,
+        menus: Menus,
+        policy: Policy,
+        watch: Callable[[int], None],
+        on_choice: Callable[[Situation, Choice], None] = lambda situation, choice: None,
+    ) -> None:
         """`watch` is told the next command of the battle's script, on every frame of a turn."""
+        self._on_choice = on_choice
         self._menus = menus
         self._controls = menus.controls
         self._emulator = menus.emulator
@@ -104,6 +111,7 @@ class Fighter:
                 offered.clear()
             choice = replace(situation, refused=frozenset(offered)).choices()[0]
         offered.add(choice)
+        self._on_choice(situation, choice)
         return choice
 
     def _carry_out(self, position: int, choice: Choice) -> None:

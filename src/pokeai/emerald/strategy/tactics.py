@@ -33,6 +33,8 @@ class Tactics:
         self.is_training = False
         #: The field move for which the team is out to catch a helper.
         self.quarry: int | None = None
+        #: What the last search made of each choice. Whoever reads them clears them.
+        self.scores: dict[Choice, float] = {}
         self._for_second: Choice | None = None  # the other half of the plan, in doubles
         self._style: tuple[object, engine.Weights] | None = None
 
@@ -113,6 +115,7 @@ class Tactics:
                     else None
                 )
                 scores.setdefault((choice, second), score + _A_HAIR * _plenty(choice, situation))
+        self.scores = {choice: score for (choice, _), score in reversed(scores.items())}
         choice, self._for_second = max(scores, key=scores.__getitem__, default=(Fight(0), None))
         return choice
 

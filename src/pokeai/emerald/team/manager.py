@@ -13,10 +13,11 @@ from pokeai.emerald.deciding.world import World
 from pokeai.emerald.input.controls import Controls, Stalled
 from pokeai.emerald.input.fighting import Fighter, Policy
 from pokeai.emerald.input.menus import Menus
-from pokeai.emerald.situation import Choice, Kind, Situation
+from pokeai.emerald.situation import Choice, Situation
 from pokeai.emerald.state.bag import Item, read_bag
 from pokeai.emerald.story import Goal
 from pokeai.emerald.strategy import rarities, roster
+from pokeai.emerald.strategy.commentary import Commentary
 from pokeai.emerald.strategy.hits import Hit, HitWatch
 from pokeai.emerald.strategy.keepsakes import FREE_HAND, Keepsakes
 from pokeai.emerald.strategy.movesets import Movesets
@@ -26,7 +27,6 @@ from pokeai.emerald.team.crew import Crew
 from pokeai.emerald.travel.walker import NoRoute, Walker
 
 _CHOOSE_THREE = 4  # the kind of party screen before the battle beside Steven
-_OUTCOMES = {1: "won", 2: "lost", 3: "lost", 4: "ran", 7: "caught"}
 
 
 class _Duty(enum.Enum):
@@ -40,7 +40,7 @@ class _Duty(enum.Enum):
 class Team:
     """Plays the battles and keeps the team fit for them. It can take over any party.
 
-    `policy` replaces the tree search. `on_event` hears of each "battle" and "errand", of each
+    `policy` replaces the tree search. `on_event` hears the `Commentary`, of each "errand", of each
     "hit" that does the damage that the engine predicts, and of each "surprise" that does not.
     """
 
@@ -61,8 +61,9 @@ class Team:
         world = World(self.tables, movesets, Odds(self.tables, seed), keepsakes)
         self.crew = Crew(world, self.menus, self._tactics, on_event)
         self._duty = _Duty.STORY
-        hits = HitWatch(controls.emulator, self.tables, self._review_hit)
-        self._fighter = Fighter(self.menus, self._choose, hits.watch)
+        self._commentary = Commentary(controls.emulator, self.tables, self._tactics, on_event)
+        self._hits = HitWatch(controls.emulator, self.tables, self._review_hit)
+        self._fighter = Fighter(self.menus, self._choose, self._watch, self._commentary.note)
         self._tell = on_event
         #: Asked before the policy, which chooses whenever this does not.
         self.intent: Callable[[Situation], Choice | None] = lambda situation: None
@@ -72,7 +73,8 @@ class Team:
         menus = self.menus
         if menus.field.in_battle:
             self._fighter.play()
-            self._review_battle()
+            if self._commentary.sum_up() == "lost":
+                self.crew.note_loss()
         elif menus.controls.callback == at.OVERWORLD_SCREEN:
             return False
         elif menus.showing(at.PARTY_TASK) and self._party_screen_kind == _CHOOSE_THREE:
@@ -157,12 +159,6 @@ class Team:
     def _review_hit(self, hit: Hit) -> None:
         self._tell("hit" if hit.was_predicted else "surprise", str(hit))
 
-    def _review_battle(self) -> None:
-        emulator = self.menus.emulator
-        outcome = _OUTCOMES.get(emulator.u8(at.BATTLE_OUTCOME), "left")
-        foe = "the wild"
-        if emulator.u32(at.BATTLE_KIND) & Kind.TRAINER:
-            foe = self.tables.trainer(emulator.u16(at.BATTLE_OPPONENT)).name.title()
-        if outcome == "lost":
-            self.crew.note_loss()
-        self._tell("battle", f"{foe}: {outcome}")
+    def _watch(self, command: int) -> None:
+        self._commentary.listen()
+        self._hits.watch(command)
