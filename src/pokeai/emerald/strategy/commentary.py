@@ -30,12 +30,14 @@ class Commentary:
         self._emulator, self._tables, self._tell = emulator, tables, tell
         self._tactics = tactics
         self._heard: bytes | None = None
+        self._glimpsed = b""
         self._wild = "the wild"
 
     def listen(self) -> None:
         """Call it on each frame of a turn."""
         text = self._emulator.read(at.BATTLE_TEXT, _LONGEST_MESSAGE).partition(bytes([END]))[0]
-        if text != self._heard:
+        is_steady, self._glimpsed = text == self._glimpsed, text  # a frame can end in mid-writing
+        if is_steady and text != self._heard:
             message = " ".join(decode(text).split())
             # What is there at first is left from the battle before.
             if self._heard is not None and message.endswith(_FULL_STOPS):
