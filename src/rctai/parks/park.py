@@ -106,7 +106,7 @@ class Park:
         shelters = is_path | (part == Part.LARGE_SCENERY) | is_small & (third > 0)
         things = rows[:, : PRICE + 1].copy()
         things[:, KIND] = np.where(is_path & (second > 0), Kind.QUEUE, _KINDS[part])
-        things[:, PRICE] = first * is_removable
+        things[:, PRICE] = first * is_removable * (self.cash is not None)
         things[:, FLAGS] = (
             is_removable * Flag.REMOVABLE.value
             | shelters * Flag.SHELTERS.value

@@ -2,10 +2,8 @@
 // builds some, and reports on each one's test. Then it may open them, and count who rides.
 
 register(function () {
-    var tick = 0, tests = [], opened = [], openedAt = 0, isIdle = false, nIdle = 0;
-    Object.keys(Object.getPrototypeOf(cheats)).concat(Object.keys(cheats), SETTINGS.cheats).forEach(
-        function (name) { if (cheats[name] === true) cheats[name] = false; }
-    );
+    var tick = 0, tests = [], opened = [], openedAt = 0, isIdle = false, nIdle = 0, earlyRiders = {};
+    SETTINGS.cheats.forEach(function (name) { cheats[name] = false; });
     context.paused = false;
 
     function census() {
@@ -65,7 +63,7 @@ register(function () {
     }
 
     function queueOf(ride) {
-        var station = ride.stations[0], tiles = 0;
+        var tiles = 0;
         for (var x = 0; x < map.size.x; x++) {
             for (var y = 0; y < map.size.y; y++) {
                 tiles += map.getTile(x, y).elements.filter(function (element) {
@@ -73,14 +71,29 @@ register(function () {
                 }).length;
             }
         }
-        return { riders: ride.totalCustomers, queueTiles: tiles, status: ride.status, at: station.start };
+        var riders = ride.totalCustomers - earlyRiders[ride.id];
+        return { riders: riders, queueTiles: tiles, status: ride.status };
+    }
+
+    /** A `crowd` comes in at the gate first, and has `warmUp` ticks to find the ride. */
+    function trade(ticks) {
+        var warmUp = SETTINGS.warmUp || 0;
+        if (ticks < 4 * SETTINGS.crowd && ticks % 4 === 0) {
+            park.setFlag("open", true);
+            park.entranceFee = 0;
+            park.generateGuest();
+        }
+        if (ticks === warmUp) {
+            opened.forEach(function (ride) { earlyRiders[ride.id] = ride.totalCustomers; });
+        }
+        if (ticks === warmUp + SETTINGS.openFor) report({ open: opened.map(queueOf) });
     }
 
     context.subscribe("interval.tick", function () {
         try {
             if (tick++ === 0) begin();
             tests.forEach(watch);
-            if (openedAt && tick === openedAt + SETTINGS.openFor) report({ open: opened.map(queueOf) });
+            if (openedAt) trade(tick - openedAt);
             if (tick % 1024 === 0) report({});
             if (isIdle && ++nIdle > 2048) report({ fault: "there is nothing more to report" });
         } catch (error) {
