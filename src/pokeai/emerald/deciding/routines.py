@@ -32,6 +32,7 @@ def prepare(world: World, goal: Goal) -> Steps:
         Try("shop", partial(errands.restock, within=NEAR)),
         coach.set_pace,
         _top_up_pp,
+        _move_bed,
         partial(coach.answer_losses, goal=goal),
         errands.recover,
         *_SET_OUT,
@@ -40,6 +41,12 @@ def prepare(world: World, goal: Goal) -> Steps:
 
 def _top_up_pp(world: World) -> Steps:
     return errands.heal(world, NEAR) if care.stamina(world) < 0.55 else []
+
+
+def _move_bed(world: World) -> Steps:
+    """A Center beside the way is worth a visit while a blackout would lead far back."""
+    trip = errands.heal(world, NEAR // 2)
+    return trip if trip and world.badges and not world.near.wakes_within(3 * NEAR // 2) else []
 
 
 def tend(world: World) -> Steps:

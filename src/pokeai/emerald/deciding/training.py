@@ -17,7 +17,9 @@ _SAFE_ODDS = 0.92
 _A_FAIR_RATE = 0.6  # of the usual one
 _BADGES_TO_EAT_CANDY = 4  # it gives a whole level, so it is kept for the dearer ones
 _FROM_A_TRAINER = 1.5  # times the experience
-_USUAL_YIELD, _USUAL_LEVEL_GAP = 130, 0.8  # of a trainer's Pokémon, beside the carrier
+# Of a trainer's Pokémon: the experience yield at first, what each badge adds, and the level beside
+# the carrier's.
+_FIRST_YIELD, _YIELD_A_BADGE, _USUAL_LEVEL_GAP = 70, 10, 0.8
 
 
 @lru_cache(1)
@@ -56,7 +58,8 @@ def _candies(world: World) -> int:
 
 def usual_fight(world: World) -> float:
     """The experience from a trainer on the way, who has two Pokémon."""
-    return 2 * _FROM_A_TRAINER * _USUAL_YIELD * _USUAL_LEVEL_GAP * world.carrier.level / 7
+    usual_yield = _FIRST_YIELD + _YIELD_A_BADGE * world.badges
+    return 2 * _FROM_A_TRAINER * usual_yield * _USUAL_LEVEL_GAP * world.carrier.level / 7
 
 
 def usual_rate(world: World) -> float:

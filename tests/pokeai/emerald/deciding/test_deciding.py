@@ -271,3 +271,9 @@ def test_between_a_gyms_trainers_the_carrier_is_kept_fit_for_the_leader():
     assert actions(world(*party, bag=bag, goal="mind-badge"), routines.tend) == []
     inside = world(*party, bag=bag, goal="mind-badge", is_gym=True)
     assert actions(inside, routines.tend) == [do.UseItem(Item.HYPER_POTION)]
+
+
+@pytest.mark.parametrize(("last_center", "heals"), [(9000, True), (900, False)])
+def test_a_center_beside_the_way_is_visited_if_the_last_one_is_far(last_center, heals):
+    now = world(swampert(), badges=1, center=300, last_center=last_center)
+    assert actions(now, routines.prepare, FIGHT) == [do.Heal()] * heals
