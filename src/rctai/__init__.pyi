@@ -29,6 +29,8 @@ from .products.in_park import generate_in_park as generate_in_park
 from .search.brief import Brief as Brief
 from .simulation import prove as prove
 from .simulation import simulate as simulate
+from .simulation.earnings import Earnings as Earnings
+from .simulation.earnings import earnings_of as earnings_of
 from .simulation.inspection import inspect as inspect
 from .track.piece_list import open_track as open_track
 from .track.track import Problem as Problem

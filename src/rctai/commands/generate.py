@@ -13,6 +13,12 @@ from rctai.commands._brief import brief_options
 @click.option("--jobs", "-j", type=int, help="Cores to use. All if not given.")
 @click.option("--gallery", is_flag=True, help="Also write gallery.html, to sort and filter them.")
 @click.option("--install", is_flag=True, help="Also copy them into OpenRCT2's track folder.")
+@click.option(
+    "--aim",
+    type=click.Choice(["excitement", "profit"], False),
+    default="excitement",
+    help="Profit seeks the quickest payback.",
+)
 @click.option("--shape", help="out-and-back, twister, figure-eight or l-shape.  [default: a mix]")
 @click.option("--like", multiple=True, metavar="FILE...", help="Rides whose manner to follow.")
 @click.argument("more_like", nargs=-1, metavar="")
@@ -58,6 +64,9 @@ def command(count: int, out: Path, gallery: bool, install: bool, **options: Any)
         f" Median excitement {median(row.excitement for row in batch.rows):.2f};"
         f" the best is {Path(best.file).stem}, at {best.excitement:.2f}."
     )
+    paybacks = [r.earnings.payback for r in batch.rows if r.earnings and r.earnings.payback]
+    if options["aim"] == "profit" and paybacks:
+        click.echo(f"Median payback {median(paybacks):.2f} of the game's hours.")
     if batch.warning:
         click.echo(batch.warning)
     if batch.park:

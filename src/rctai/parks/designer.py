@@ -16,9 +16,10 @@ from rctai.search.attempts import Attempt, plan_attempt
 from rctai.search.brief import Brief
 from rctai.search.character import Drive
 from rctai.search.core._site import Site
-from rctai.search.designer import N_RUNGS, Designer
+from rctai.search.designer import N_RUNGS, Designer, Found
 from rctai.search.plans import homeward_lengths
 from rctai.search.signoff import sign_off
+from rctai.simulation.earnings import Earnings
 from rctai.track._geometry import Layout
 from rctai.track._land import Land, turned
 from rctai.track.land import Thing
@@ -60,8 +61,14 @@ class ParkDesigner(Designer):
         if not (found := self.first_success(N_RUNGS)):
             return None
         best = self.bettered(found)
-        place = self._places[best.attempt.layout.land]
-        return ParkRide.on(self.scout.park.land, self.painted(best.design), *place[:2])
+        return self._placed(best._replace(design=self.painted(best.design)))
+
+    def earnings(self, found: Found) -> Earnings | None:
+        return self._placed(found).earnings
+
+    def _placed(self, found: Found) -> ParkRide:
+        place = self._places[found.attempt.layout.land]
+        return ParkRide.on(self.scout.park.land, found.design, *place[:2])
 
     def finds_any(self) -> bool:
         return self.first_success(N_RUNGS // 4) is not None

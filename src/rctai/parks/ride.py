@@ -7,7 +7,8 @@ from rctai.design import Design
 from rctai.parks._ground import path_price
 from rctai.parks.paths import IN_PARK, Routes, moved, room_of
 from rctai.rides import RIDE_TYPES
-from rctai.simulation import Run, simulate, with_true_stats
+from rctai.simulation import Ratings, Run, simulate, with_true_stats
+from rctai.simulation.earnings import Earnings, earnings_of
 from rctai.track._land import Land
 from rctai.track.land import Kind, Thing
 from rctai.track.stations import setup_of
@@ -40,9 +41,20 @@ class ParkRide:
         setup = setup_of(self.design, self.track)._asdict()
         return simulate(self.track, self.origin.direction, loaded, trace=trace, **setup)
 
+    @property
+    def earnings(self) -> Earnings | None:
+        ratings = Ratings(*self.design.stats[:3])
+        return earnings_of(self.design, run_in_park(self.design, ratings, self.cost))
+
     def things(self) -> list[Thing]:
         """All that it adds to the park."""
         return _own_things(self.track, self.design, self.origin) + list(self.routes.things())
+
+
+def run_in_park(design: Design, ratings: Ratings, cost: float, *, trace: bool = False) -> Run:
+    """A run with the ratings and the cost that the ride has at its place."""
+    run = simulate(design, trace=trace)
+    return replace(run, ratings=ratings, stats=run.stats._replace(**ratings._asdict()), cost=cost)
 
 
 def standing_on(land: Land, design: Design, origin: Pose, routes: Routes) -> tuple[Track, int]:

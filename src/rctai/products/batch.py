@@ -25,6 +25,7 @@ from rctai.search.brief import Brief
 from rctai.search.designer import limits_that_halve
 from rctai.search.livery import name_of
 from rctai.simulation import METRES_PER_STEP, simulate, with_true_stats
+from rctai.simulation.earnings import Earnings, earnings_of
 from rctai.track.track import Track
 
 RECIPE, TABLE = "batch.json", "coasters.csv"
@@ -48,6 +49,7 @@ class Row(NamedTuple):
     pieces: int
     trains: int
     ride_type: str
+    earnings: Earnings | None = None  # a column for each of its fields
     # Only in a park: where the first piece starts.
     x: int | None = None
     y: int | None = None
@@ -58,11 +60,14 @@ class Row(NamedTuple):
     def of(cls, path: Path, ride: Design | ParkRide) -> "Row":
         if isinstance(ride, ParkRide):
             row = cls._of(path, ride.design, ride.track)
-            return row._replace(cost=ride.cost, **ride.origin._asdict())
-        return cls._of(path, ride, Track.from_design(ride))
+            return row._replace(cost=ride.cost, earnings=ride.earnings, **ride.origin._asdict())
+        return cls._of(path, ride, Track.from_design(ride))._replace(earnings=earnings_of(ride))
 
     def cells(self) -> dict[str, object]:
-        return {name: value for name, value in self._asdict().items() if value is not None}
+        cells = {name: value for name, value in self._asdict().items() if value is not None}
+        cells.pop("earnings", None)
+        money = {name: getattr(self.earnings, name, None) for name in Earnings._fields}
+        return cells | {name: "" if value is None else value for name, value in money.items()}
 
     @classmethod
     def _of(cls, path: Path, design: Design, track: Track) -> "Row":

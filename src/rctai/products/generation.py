@@ -113,7 +113,10 @@ def brief_for(start: object, brief: Brief | None, limits: dict[str, Any]) -> Bri
         if asked is not None and Brief(ride_type=asked).coaster_type != own:
             raise BriefError(f"the track is a {own.title}, and its type cannot change")
         limits = limits | {"ride_type": own.name}
-    return replace(brief or Brief(), **limits)
+    brief = replace(brief or Brief(), **limits)
+    if brief.seeks_profit:
+        raise BriefError("only new coasters can aim for profit")
+    return brief
 
 
 def fresh_seed() -> int:

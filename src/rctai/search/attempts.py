@@ -62,6 +62,8 @@ def plan_attempt(
     n_trains = brief.trains or (
         brief.fitted.trains if retreat <= ONE_TRAIN and brief.may_use("block_brakes") else 1
     )
+    if brief.seeks_profit:  # a shorter train, or only one, may carry all who come
+        thrift, n_trains = rng.randrange(3), brief.trains or rng.choice((1, n_trains, n_trains))
     site_rng = Random(f"site {batch_seed} {rng.randrange(N_SITES)}")
     sketch = sketch_for(brief, model, _tallest_lift(brief), site_rng, rng, retreat)
     layout = survey(brief, site_rng, sketch, has_block=n_trains > 1, thrift=thrift)

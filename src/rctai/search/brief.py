@@ -27,6 +27,7 @@ from rctai.simulation._ratings import MAX_INTENSITY
 
 METRES_PER_TILE = TILE_SPACING / 65536
 ANY_TYPE = "any"
+AIMS = "excitement", "profit"
 USUAL_LIFT_SPEED = 5  # which every type allows
 MAX_TRAINS, MAX_REQUIRED, MAX_EFFORT, MAX_BEAM_WIDTH = 6, 8, 3600, 2048
 # The limits that a player can relax, in the order that a failed search tries doing without them.
@@ -60,11 +61,15 @@ class Brief:
     min_excitement: float | None = None
     shape: str | None = None  # one of SHAPES; a mix like people's if None
     like: Iterable[Source] | Source = ()  # rides whose manner to follow: files, designs or tracks
+    aim: str = "excitement"  # or "profit", for the quickest payback
 
     def __post_init__(self) -> None:
         self._set("style", str(self.style).lower())
         if self.style not in STYLES:
             raise BriefError(f"there is no style {self.style!r}; choose from {', '.join(STYLES)}")
+        self._set("aim", str(self.aim).strip().lower())
+        if self.aim not in AIMS:
+            raise BriefError(f"there is no aim {self.aim!r}; choose from {', '.join(AIMS)}")
         self._set("ride_type", _type_names(self.ride_type))
         self._set("newer_pieces", bool(self.newer_pieces))
         self._set("shape", shape_named(self.shape))
@@ -88,6 +93,10 @@ class Brief:
             self._check_type()
         elif not self.by_type:
             raise BriefError(f"no coaster type takes this {' and '.join(self.stated_limits())}")
+
+    @property
+    def seeks_profit(self) -> bool:
+        return self.aim == "profit"
 
     @property
     def mixes_types(self) -> bool:
@@ -125,7 +134,8 @@ class Brief:
     @cached_property
     def fitted(self) -> Style:
         """The style, scaled to the type."""
-        return fitted(STYLES[self.style], self.coaster_type, self.rules)
+        style = fitted(STYLES[self.style], self.coaster_type, self.rules)
+        return style._replace(sketching=0) if self.seeks_profit else style
 
     @property
     def sources(self) -> tuple[Example, ...]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
@@ -24,7 +25,9 @@ from rctai.search.signoff import sign_off
 from rctai.search.sketching.sketches import shows
 from rctai.search.styles import USUAL_HEAT
 from rctai.search.survey import site_of
+from rctai.search.thrift import thrifty
 from rctai.simulation import prove, simulate
+from rctai.simulation.earnings import Earnings, earnings_of
 from rctai.track.stations import Setup
 from rctai.track.track import Track
 
@@ -37,6 +40,8 @@ SKETCHED_WIDTH = 0.6  # a sketch leaves less to choose, and a narrower beam does
 # Effort is counted in drafts and not by the clock, so that a seed repeats. This many take about a
 # second on one core of the machine in docs/benchmarks.md.
 DRAFTS_PER_SECOND = 2_600_000
+DRAFTS_PER_ATTEMPT = 10_000  # for the site and the proof
+PROFIT_EFFORT = 0.3  # seconds, on top of the brief's, to compare sizes of ride and train
 WIDTH_PER_SECOND = 200  # spends any effort on a dozen or so beams
 USEFUL_WIDTH = 360  # beyond this, more plots pay better than a wider beam
 
@@ -84,7 +89,7 @@ def _pioneer(brief: Brief, model: Model, seed: int) -> Found | None:
 
 
 class Designer:
-    """On flat land. For other land, replace `attempt`, `site` and `signed_off`."""
+    """On flat land. For other land, replace `attempt`, `earnings`, `site` and `signed_off`."""
 
     def __init__(self, brief: Brief, model: Model, seed: int, number: int, take: int = 0) -> None:
         self.brief, self.model, self.seed, self.number = brief, model, seed, number
@@ -92,7 +97,13 @@ class Designer:
         self.n_drafts = 0
 
     def attempt(self, retreat: float) -> Attempt | None:
-        return plan_attempt(self.brief, self.model, self.seed, self.rng, retreat)
+        attempt = plan_attempt(self.brief, self.model, self.seed, self.rng, retreat)
+        if attempt and self.brief.seeks_profit:
+            return thrifty(attempt, self.brief, self.rng, retreat)
+        return attempt
+
+    def earnings(self, found: Found) -> Earnings | None:
+        return earnings_of(found.design)
 
     def site(self, attempt: Attempt) -> Site:
         return site_of(attempt.layout, self.brief.rules, tuple(self.brief.forbid))
@@ -126,6 +137,8 @@ class Designer:
     def bettered(self, found: Found) -> Found:
         """A first success, improved as far as the brief's effort allows."""
         brief = self.brief
+        if brief.seeks_profit:
+            return self._quickest_to_pay(self._unhalved(found), PROFIT_EFFORT + brief.effort)
         limits = found.attempt.limits
         if 2 * len(found.body) < min(limits.max_pieces, limits.max_tiles / 2):  # boxed in, perhaps
             second = self.first_success(1)
@@ -158,6 +171,24 @@ class Designer:
             n_tries += self._rungs_since(before)
         return best
 
+    def _quickest_to_pay(self, first: Found, seconds: float) -> Found:
+        """Of many attempts. Whole ratings come first, since guests seek out exciting rides."""
+
+        def rivals() -> Iterator[Found]:
+            budget = self.n_drafts + seconds * DRAFTS_PER_SECOND
+            while self.n_drafts < budget:
+                retreat = first.retreat * self.rng.random()
+                attempt = self.attempt(retreat)
+                self.n_drafts += DRAFTS_PER_ATTEMPT
+                if attempt and (found := self._search(attempt, self.brief.beam_width, retreat)):
+                    yield found
+
+        def slowness(found: Found) -> tuple[bool, float]:
+            earnings = self.earnings(found)
+            return _is_halved(found.design), (earnings and earnings.payback) or math.inf
+
+        return min(chain([first], rivals()), key=slowness)
+
     def _rungs_since(self, n_drafts: int) -> int:
         return max(1, (self.n_drafts - n_drafts) // (DRAFTS_PER_RUNG * self.brief.beam_width))
 
@@ -168,7 +199,7 @@ class Designer:
         while self.n_drafts < budget:
             retreat = best.retreat * self.rng.random()
             attempt = self.attempt(retreat) or best.attempt
-            self.n_drafts += 10_000  # for the site and the proof
+            self.n_drafts += DRAFTS_PER_ATTEMPT
             style = attempt.style if attempt.sketch else self.brief.fitted
             style = style._replace(scoring=style.wide_beam_scoring)
             attempt = attempt._replace(style=style, figure=figure_for(self.brief, self.rng))

@@ -18,6 +18,7 @@ from rctai.simulation import (
     prove,
     simulate,
 )
+from rctai.simulation.earnings import Earnings, earnings_of
 from rctai.simulation.requirements import Shortfall, effect_of
 from rctai.track.footpaths import ENTRANCE_HEIGHT, EXIT_HEIGHT
 from rctai.track.stations import (
@@ -65,6 +66,10 @@ class Report:
         return self.run.ratings if self.run else None
 
     @property
+    def earnings(self) -> Earnings | None:
+        return earnings_of(self.design, self.run) if self.ratings else None
+
+    @property
     def shortfalls(self) -> tuple[Shortfall, ...]:
         """The game's requirements that it misses. Each has cut its ratings."""
         return self.run.shortfalls if self.run else ()
@@ -93,7 +98,8 @@ class Report:
         }
         if self.run and self.ratings:
             measured = self.stats._asdict() | {"cost": self.run.cost}
-            return facts | {name: round(value, 2) for name, value in measured.items()}
+            facts |= {name: round(value, 2) for name, value in measured.items()}
+            return facts | (earnings._asdict() if (earnings := self.earnings) else {})
         return facts | dict.fromkeys(Ratings._fields)
 
     def __str__(self) -> str:
@@ -111,6 +117,7 @@ class Report:
             train, n_cars, *_ = self.run.setup
             lines += _figures(stats)
             lines += [f"{train.name} of {n_cars} cars; costs {self.run.cost:,.0f} pounds to build"]
+            lines += str(self.earnings or "").splitlines()
         return "\n  ".join(lines)
 
 
