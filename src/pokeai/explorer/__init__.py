@@ -65,7 +65,9 @@ class Explorer:
     # Deciding
 
     def _plan(self) -> list[Move]:
-        here = self.body.spot
+        here, last = self.body.spot, self._last
+        if last and here == last[0].ahead(last[1]) and self._expected not in (here, last[0]):
+            return [(here, last[1])]  # stairs, say, which act only as the next move begins
         for aim, plan in ((Aim.HEAL, self._way_to_healer), (Aim.TRAIN, self._way_to_wilds)):
             if moves := plan(here):
                 self.party.aim = aim

@@ -105,3 +105,12 @@ def test_with_no_healer_it_does_not_train_until_it_faints():
     aims = set()
     explorer.explore(lambda: aims.add((world.aim, world.health < 0.3)) or explorer.n_moves > 600)
     assert (Aim.TRAIN, False) in aims and (Aim.TRAIN, True) not in aims
+
+
+def test_a_trip_by_an_escalator_is_not_given_up_on_the_escalator():
+    world, explorer = set_out(maps={"Below": "@..e", "Above": "e..."})
+    explorer.explore(lambda: explorer.n_moves > 200 and world.spot == Spot(0, 0, 0))
+    memory, far = explorer.memory, Spot(1, 3, 0)
+    memory.frontier, memory.untried, n_sweeps = {far}, {}, memory.n_sweeps
+    explorer.explore(lambda: world.spot == far)
+    assert memory.n_sweeps == n_sweeps
