@@ -14,6 +14,8 @@ from .errors import PokeaiError as PokeaiError
 from .errors import RomError as RomError
 from .errors import RunError as RunError
 from .errors import SaveError as SaveError
+from .learning.demonstrations import Demonstration as Demonstration
+from .learning.demonstrations import export as export
 from .pathfinding.grid import Grid as Grid
 from .pathfinding.grid import Side as Side
 from .runs.batch import play_many as play_many

@@ -70,13 +70,17 @@ cdef class Bus:
 
     def _attach(self, uintptr_t set_environment, uintptr_t reset, int skipped_frames):
         """Takes the addresses of the core's retro_set_environment and retro_reset."""
-        global frameskip_is_new
-        snprintf(frameskip, sizeof(frameskip), b"%d", skipped_frames)
-        frameskip_is_new = True
+        self._skip(skipped_frames)
         memset(regions, 0, sizeof(regions))
         (<SetEnvironment>set_environment)(environment)
         (<Reset>reset)()  # the core announces its memory map on every reset
         memcpy(self.regions, regions, sizeof(regions))
+
+    def _skip(self, int frames):
+        """After each frame drawn from now on, so many are not."""
+        global frameskip_is_new
+        snprintf(frameskip, sizeof(frameskip), b"%d", frames)
+        frameskip_is_new = True
 
     def _detach(self):
         memset(self.regions, 0, sizeof(regions))

@@ -96,11 +96,8 @@ class Emulator(Bus):
                     raise PokeaiError("a process can have one emulator open: close it") from error
                 raise RomError("it is not a Game Boy Advance ROM") from error
         self._core: Any = ctypes.CDLL(str(next(Path(retro.core_path()).glob("mgba_libretro.*"))))
-        set_environment, reset = (
-            ctypes.cast(function, ctypes.c_void_p).value or 0
-            for function in (self._core.retro_set_environment, self._core.retro_reset)
-        )
-        self._attach(set_environment, reset, max(draw_every, 1) - 1)
+        self._reset_core(max(draw_every, 1) - 1)
+        self._later_skip: int | None = None
         #: The buttons held on each frame so far.
         self.log = array("H")
         self._held = -1
@@ -115,6 +112,25 @@ class Emulator(Bus):
         except BaseException:
             self.close()
             raise
+
+    def _reset_core(self, skipped_frames: int) -> None:
+        set_environment, reset = (
+            ctypes.cast(function, ctypes.c_void_p).value or 0
+            for function in (self._core.retro_set_environment, self._core.retro_reset)
+        )
+        self._attach(set_environment, reset, skipped_frames)
+
+    def restart(self, state: bytes, battery: bytes, draw_every: int) -> None:
+        """Plays on as a new emulator would from a trusted state, but is far quicker to open.
+
+        `set_state` alone keeps a little of the sound hardware, which can shift the game's timing.
+        The count of frames starts again, and the first and each multiple of `draw_every` is drawn.
+        """
+        self._reset_core(max(draw_every - 2, 0))
+        self._later_skip, self._next_hook = draw_every - 1, -1
+        del self.log[:]
+        self._write(FLASH, saves.checked_battery(battery))
+        self.set_state(state, trusted=True)
 
     @property
     def frame(self) -> int:
@@ -140,6 +156,9 @@ class Emulator(Bus):
         self._next_hook = -1
 
     def _run_hooks(self) -> None:
+        if self._later_skip is not None:
+            self._skip(self._later_skip)
+            self._later_skip = None
         frame = self.frame
         self._next_hook = min((frame - frame % n + n for n, _ in self._hooks), default=1 << 62)
         for period, hook in self._hooks:

@@ -46,9 +46,13 @@ def replay(
                 for held in buttons[first:last]:
                     emulator.step(held)
                 state, battery = emulator.get_state(), emulator.battery()
+    check_ending(run, state)
+    return run
+
+
+def check_ending(run: Run, state: bytes | None) -> None:
     if state is None or saves.memory_sha1(state) != run.memory_sha1:
         raise RunError(
             f"the replay of {run.folder} ended differently from the run: its files have been "
             "changed, or this stable-retro has another emulator core"
         )
-    return run

@@ -15,12 +15,17 @@ _FRAMES_TO_SAVE = 3000
 def check_battery(rom: bytes, battery: bytes) -> None:
     """Asks the game itself, which would otherwise start afresh without a word."""
     with Emulator(rom, battery) as emulator:
-        emulator.step(frames=_FRAMES_TO_LOAD)
-        if emulator.u16(at.SAVE_FILE_STATUS) not in (_LOADED, _LOADED_FROM_BACKUP):
-            raise SaveError("the battery save is empty, damaged or from another game")
-        key = emulator.u32(emulator.u32(at.SAVE_BLOCK_2_POINTER) + at.ENCRYPTION_KEY_OFFSET)
-        if key in _OTHER_GAMES:
-            raise SaveError("the battery save is from another Pokémon game")
+        load_battery(emulator)
+
+
+def load_battery(emulator: Emulator) -> None:
+    """Lets a console that has just been switched on read its save, which must be Emerald's."""
+    emulator.step(frames=_FRAMES_TO_LOAD)
+    if emulator.u16(at.SAVE_FILE_STATUS) not in (_LOADED, _LOADED_FROM_BACKUP):
+        raise SaveError("the battery save is empty, damaged or from another game")
+    key = emulator.u32(emulator.u32(at.SAVE_BLOCK_2_POINTER) + at.ENCRYPTION_KEY_OFFSET)
+    if key in _OTHER_GAMES:
+        raise SaveError("the battery save is from another Pokémon game")
 
 
 def save_game(emulator: Emulator) -> None:

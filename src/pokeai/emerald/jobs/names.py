@@ -12,7 +12,7 @@ from pokeai.emerald.cartridge.tables import LAST_MOVE, N_TRAINERS, SPECIES, Tabl
 from pokeai.emerald.state.bag import Item
 from pokeai.errors import JobError
 
-_N_ITEMS = 377
+N_ITEMS = 377
 _SIGNS = str.maketrans({"♀": " f", "♂": " m", "&": " and ", "'": "", "’": ""})  # noqa: RUF001
 
 
@@ -82,7 +82,7 @@ class Names:
     def items(self) -> Index:
         """An item also goes by its plural, and a TM by its move."""
         tables = self.tables
-        items = [(spelt(tables.item(n).name), n) for n in range(1, _N_ITEMS)]
+        items = [(spelt(tables.item(n).name), n) for n in range(1, N_ITEMS)]
         items.append(("Paralyze Heal", Item.PARALYZE_HEAL))  # the game leaves out two letters
         plurals = [(re.sub("y$", "ie", name) + "s", n) for name, n in items if words(name)]
         machines = [(spelt(tables.move(move).name), n) for n, move in tables.machines.items()]

@@ -2,11 +2,13 @@
 
 import re
 
+from pokeai.emerald.cartridge.places import Place, name_of
+from pokeai.emerald.cartridge.tables import N_TRAINERS, SPECIES, Tables
 from pokeai.emerald.input.shop import LARGEST_STACK
 from pokeai.emerald.jobs.battling import Beat, Train
 from pokeai.emerald.jobs.catching import Catch
 from pokeai.emerald.jobs.job import Job
-from pokeai.emerald.jobs.names import Names, listed, places
+from pokeai.emerald.jobs.names import N_ITEMS, Names, listed, places, spelt, words
 from pokeai.emerald.jobs.party import Deposit, Teach, Withdraw
 from pokeai.emerald.jobs.trips import Buy, Go, Heal
 from pokeai.errors import JobError
@@ -63,6 +65,20 @@ def read_order(order: str, names: Names) -> Job:
         case ("heal",):
             return Heal()
     raise JobError(f"{order!r} has two counts: write it as '{form}'")
+
+
+def simple_orders(tables: Tables) -> tuple[str, ...]:
+    """Every job that takes one name, or none."""
+    species = [spelt(tables.species(n).name) for n in sorted(SPECIES)]
+    items = (tables.item(n) for n in range(1, N_ITEMS))
+    subjects = {
+        "go": [name_of(place) for place in Place],
+        "beat": [spelt(tables.trainer(n).name) for n in range(1, N_TRAINERS)],
+        "buy": [spelt(item.name) for item in items if item.price],
+        **dict.fromkeys(("catch", "deposit", "withdraw"), species),
+    }
+    orders = (f"{verb} {name}" for verb, names in subjects.items() for name in names if words(name))
+    return ("heal", *dict.fromkeys(orders))
 
 
 def _number(what: str, digits: str, most: int) -> int:

@@ -1,0 +1,1 @@
+"""What the environment and its demonstrations are made of. None of it needs Gymnasium."""
