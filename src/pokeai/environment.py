@@ -32,11 +32,14 @@ except ModuleNotFoundError as error:
         "the environment needs Gymnasium: pip install 'classic-game-ai[gym]'"
     ) from error
 
+__all__ = ["GOALS", "EmeraldEnv"]
+
 Info = dict[str, Any]
 
 _BUTTONS = ("NONE", "UP", "DOWN", "LEFT", "RIGHT", "A", "B", "START", "SELECT")
 _TAPPED = Button.A | Button.B | Button.START | Button.SELECT
 _N_BUTTON_SETS = 2 * Button.L
+_PATIENCE = 60  # steps after a job, whose observation must not be the one from before it
 _START_OPTIONS = ("start", "state", "save")
 
 
@@ -125,7 +128,7 @@ class EmeraldEnv(gymnasium.Env[Any, Any]):
             outcome = self._do(action if isinstance(action, str) else self._named(action))
         else:
             episodes.press(self._presses(action))
-        reached = episodes.end_step()
+        reached = episodes.end_step(_PATIENCE if outcome else 0)
         is_over, is_stuck = (self._until or GOALS[-1]) in reached, outcome.get("status") == "stuck"
         info = self._info(reached) | outcome
         return self._observation(), float(len(reached)), is_over, is_stuck, info
@@ -170,7 +173,7 @@ class EmeraldEnv(gymnasium.Env[Any, Any]):
     def _named(self, action: Any) -> str:
         if not (hasattr(action, "__index__") and 0 <= action < len(self.actions)):
             raise PokeaiError(f"an action is from 0 to {len(self.actions) - 1}, not {action!r}")
-        return self.actions[action]
+        return self.actions[int(action)]
 
     def _presses(self, action: Any) -> list[int]:
         if self._kind == "buttons":

@@ -67,6 +67,8 @@ class Episodes:
         self.screen, self.done = self._opening[1], None
         self._observer.clear()
         self._read()
+        if not is_whole(self._game):  # its flags may be half moved
+            self.done = None
 
     def press(self, buttons: Iterable[int]) -> None:
         """Holds each for one frame."""
@@ -74,10 +76,16 @@ class Episodes:
         for held, frames in itertools.groupby(buttons):
             emulator.step(held, len(list(frames)))
 
-    def end_step(self) -> tuple[str, ...]:
-        """Waits for the frame that is drawn, and returns the goals reached for the first time."""
+    def end_step(self, patience: int = 0) -> tuple[str, ...]:
+        """Waits for the frame that is drawn, and returns the goals reached for the first time.
+
+        It waits up to `patience` steps more for a frame on which the game can be read.
+        """
         emulator = self.console.emulator
         emulator.step(frames=-emulator.frame % self._frames_per_step)
+        for _ in range(patience):
+            if not is_whole(self._game):
+                emulator.step(frames=self._frames_per_step)
         if emulator.frame:
             self.screen = emulator.screen()
         return self._read() if is_whole(self._game) else ()
@@ -93,7 +101,7 @@ class Episodes:
             return ()
         if self._sees_state:
             self._observer.read_the_rest()
-        if not self._observer.read_story():
+        if not self._observer.read_story() and self.done is not None:
             return ()
         done = list(itertools.compress(GOALS, self._observer.arrays["goals"].tolist()))
         if self.done is None:

@@ -20,8 +20,6 @@ Arrays = dict[str, NDArray[Any]]
 GOALS = tuple(goal.name for goal in story.goals())
 _SIDE = 15  # the game keeps seven tiles of the neighbouring maps, so this square is always filled
 _BATTLER = struct.Struct("<H38xHBxH30xB11x")  # species, HP, level, most HP, status
-_VBLANK_SEEN = at.MAIN_CALLBACK + 0x18  # gMain.intrCheck, which the game clears to wait for a frame
-_FACTS, _FACTS_SIZE = 0x1270, 0x32C  # the flags and variables, in save block 1
 
 
 class Form(NamedTuple):
@@ -52,7 +50,7 @@ OBSERVATIONS = {"screen": SCREEN, "state": STATE, "both": SCREEN | STATE}
 
 def is_whole(game: Game) -> bool:
     """The game finished its work on this frame. If not, it may be moving or decrypting its data."""
-    return not game.memory.u16(_VBLANK_SEEN) & 1
+    return not game.memory.u16(at.INTERRUPTS_SEEN) & 1
 
 
 def has_begun(game: Game) -> bool:
@@ -82,9 +80,8 @@ class Observer:
 
     def read_story(self) -> bool:
         """Says whether it may have moved on."""
-        game, memory = self._game, self._game.memory
-        facts = memory.read(memory.u32(at.SAVE_BLOCK_1_POINTER) + _FACTS, _FACTS_SIZE)
-        if is_new := self._has_changed("story", facts):
+        game = self._game
+        if is_new := self._has_changed("story", game.flags_and_vars()):
             self.arrays["badges"][:] = game.badge_flags
             self.arrays["goals"][:] = [is_done(game) for is_done in self._goals]
         return is_new

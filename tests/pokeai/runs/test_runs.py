@@ -344,6 +344,21 @@ def test_a_start_in_a_newer_mgbas_format_replays_as_format_1_played_it(mishaps, 
     assert record.Start.load(run.folder).state == played != saves.unpack_state(bytes(state))
 
 
+def test_a_start_from_a_newer_mgba_is_kept_as_gym_retro_takes_it(mishaps, early_state, tmp_path):
+    import stable_retro
+
+    state = bytearray(saves.read_state(early_state))
+    state[0], state[0x1F4:0x1F8] = 7, state[0x1E0:0x1E4]  # mGBA 0.10 moved the video timer
+    (tmp_path / "newer.state").write_bytes(state)
+    kept = pokeai.play(state=tmp_path / "newer.state").folder / record.START_STATE
+    (tmp_path / "rom.gba").write_bytes(cartridge())
+    core = stable_retro.RetroEmulator(str(tmp_path / "rom.gba"))
+    core.set_state(gzip.decompress(kept.read_bytes()))  # as RetroEnv.reset does
+    loaded = core.get_state()
+    del core
+    assert saves.memory_sha1(loaded) == saves.memory_sha1(bytes(state))
+
+
 def test_a_folder_of_format_1_replays(rom):
     assert pokeai.replay(FORMAT_1) == Run.load(FORMAT_1)
 

@@ -18,7 +18,7 @@ _DYNAMIC_WARP, _KEY_ITEMS, _TEMPLATES, _FLAGS, _VARS = 0x14, 0x5D8, 0xC70, 0x127
 _LAST_HEAL, _ESCAPE_WARP, _REGISTERED_ITEM = 0x1C, 0x24, 0x496
 _GENDER, _OPTIONS = 0x08, 0x14  # in save block 2
 _OBJECT = struct.Struct("<BBB2xBBxBBBB4xhhhhB11x")
-_N_OBJECTS = 16
+_N_OBJECTS, _N_VARS = 16, 256
 _PRINTER_SIZE, _N_PRINTERS = 36, 32
 _AWAITING_KEY = (1, 2, 3)  # a text printer's states at a pause or the end of a page
 _MACH_BIKE, _CYCLING, _SURFING = 0x02, 0x06, 0x08
@@ -57,6 +57,9 @@ class Field:
 
     def var(self, number: int) -> int:
         return self.memory.u16(self._save + _VARS + 2 * (number - FIRST_VAR))
+
+    def flags_and_vars(self) -> bytes:
+        return self.memory.read(self._save + _FLAGS, _VARS + 2 * _N_VARS - _FLAGS)
 
     def has_key_item(self, item: int) -> bool:
         return item in struct.unpack(
