@@ -41,14 +41,14 @@ OVERRUN = 1.35  # the most track, slopes included, for each tile of a sketch's l
 BEFORE_LIFT = 14  # pieces, in which to reach a side that is long enough
 UNSKETCHED = 0.2  # the retreat at which a sketch has faded to nothing
 CREST_QUIRK = 0.07  # the spread of crests about their line, as a share of the lift
-LIKENESS = 0.08  # the spread of a ride's measures about those of the one that it is like
+LIKENESS = 0.05  # the spread of a ride's measures about those of the one that it is like
 
 # A route may run straight home from far away, and its later hills need intensity kept for them.
 STEERING = {"directness": 0.6, "intensity": 0.1, "reserve": 0.34}
 NARROW_BEAM = {"likelihood": 1.3, "worst_surprise": 4.6, "noise": 0.7}
 
-# A shape that is asked for is drawn plainly: its route is firmer, there is little track to spare
-# for curls, and its measures are held within these ranges.
+# A layout that is asked for is drawn plainly: its route is firmer, and there is little track to
+# spare for curls. A named shape's measures are held within these ranges.
 PLAINLY = {
     "corridor": 1.2,
     "leeway": 1.2,
@@ -162,7 +162,7 @@ def sketch_for(
     length = min(length, TILES_PER_PIECE * style.max_pieces)
     length = min(length, LEVEL_SHARE * (brief.max_length or math.inf) / METRES_PER_TILE)
     weights = Firmness().times(firmness)
-    if brief.shape:
+    if brief.shape or brief.like:
         weights = weights._replace(**PLAINLY)
         length = min(length, PLAIN_REACH * lift * manner.laps)
     return Sketch(manner, lift, _within(max(length, shortest), *LENGTHS), weights)
