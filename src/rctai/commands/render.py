@@ -23,6 +23,7 @@ def command(files: tuple[Path, ...], out: Path | None, view: int | None, overwri
     With --out NAME.html, write a gallery to sort and filter them instead.
     """
     from rctai.pictures.pages import drawable_designs, render
+    from rctai.pictures.setting import Subject, setting_of
     from rctai.track.piece_list import open_design
 
     out = out or Path(f"{files[0].resolve().stem}.png")
@@ -33,8 +34,8 @@ def command(files: tuple[Path, ...], out: Path | None, view: int | None, overwri
             write_gallery(files, out, view=view, overwrite=overwrite, progress=True, on_error=skip)
         elif len(files) == 1 and not files[0].is_dir():
             design = replace(open_design(files[0]), name=files[0].stem)
-            render(design, out, view=view, overwrite=overwrite)
+            render([Subject(design, setting_of(files[0]))], out, view=view, overwrite=overwrite)
         else:
-            designs = (design for _, design in drawable_designs(files, skip))
+            designs = (subject for _, subject in drawable_designs(files, skip))
             render(designs, out, view=view, overwrite=overwrite)
         click.echo(f"Wrote {click.format_filename(out)}")

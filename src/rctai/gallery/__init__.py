@@ -43,9 +43,9 @@ def write_gallery(
     def entries() -> Iterator[dict[str, Any]]:
         nonlocal total
         found = drawable_designs(paths, skip)
-        for path, design in tqdm(found, "Riding", unit="design", disable=not progress or None):
+        for path, subject in tqdm(found, "Riding", unit="design", disable=not progress or None):
             total += 1
-            yield entry(path, design, view)
+            yield entry(path, *subject, view)
 
     shown = heapq.nlargest(MAX_DESIGNS, entries(), key=lambda ride: ride["excitement"] or 0)
     if not shown:

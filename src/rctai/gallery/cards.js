@@ -8,7 +8,16 @@ const FACTS = {
   "Cost": ride => ride.cost === null ? "unknown" : `£${whole(ride.cost)}`,
   "Top speed": ride => `${whole(ride.max_speed)} mph`,
 };
+const earned = text => ride => ride.profit === null ? "–" : text(ride);
+const EARNINGS = {
+  "Ticket": earned(ride => `£${ride.ticket.toFixed(2)}`),
+  "Profit an hour": earned(ride => `${ride.profit < 0 ? "−" : ""}£${whole(Math.abs(ride.profit))}`),
+  "Pays back in": earned(ride => ride.payback === null ? "never" : `${ride.payback.toFixed(2)} h`),
+};
 const FINER_FACTS = {
+  "Will ride": earned(ride => `${whole(100 * ride.willing)}%`),
+  "Riders an hour": earned(ride => whole(ride.riders)),
+  "Running cost": earned(ride => `£${whole(ride.running_cost)}`),
   "Length": ride => `${whole(ride.length)} m`,
   "Highest drop": ride => `${whole(ride.highest_drop)} m`,
   "Air time": ride => `${ride.air_time.toFixed(1)} s`,
@@ -40,14 +49,17 @@ function downloadLink(ride) {
 
 const describe = ride => `${ride.name}, a ${ride.type} on ${ride.tiles_x} by ${ride.tiles_y} tiles`;
 
+const mapOf = ({ park }) =>
+  park ? [make("img", { className: "map", src: park.map, alt: `Map. ${park.address}` })] : [];
+
 // A picture is painted when it first comes near the screen.
 const painter = new IntersectionObserver(async sightings => {
   for (const { target: canvas, isIntersecting } of sightings) {
     if (!isIntersecting) continue;
-    const rails = await readRails(canvas.ride);
+    const rails = await readRails(canvas.ride), land = await readLand(canvas.ride);
     if (!canvas.isConnected) continue;
     painter.unobserve(canvas);
-    paintRide(canvas, rails, [...rideShapes(canvas.ride, rails, 2)]);
+    paintRide(canvas, rails, land, [...rideShapes(canvas.ride, rails, 2)]);
   }
 }, { rootMargin: "400px" });
 
@@ -58,8 +70,8 @@ function card(ride) {
   const words = ride.name.split(/(?<=_)/).flatMap(word => [word, make("wbr", {})]);
   const onclick = event => event.target.closest("a") || openCloseUp(ride);
   return make("article", { onclick },
-    make("button", { type: "button", ariaLabel: `Look closely at ${ride.name}` }, picture),
+    make("button", { type: "button", ariaLabel: `Look closely at ${ride.name}` }, picture, ...mapOf(ride)),
     make("div", { className: "bar" },
       make("div", {}, make("h2", {}, ...words), make("small", {}, kind)), downloadLink(ride)),
-    figures(ride, FACTS));
+    figures(ride, { ...FACTS, ...EARNINGS }));
 }

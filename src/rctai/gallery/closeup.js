@@ -7,13 +7,15 @@ let shown; // the ride on show, the viewpoint and the clock
 async function openCloseUp(ride) {
   const rails = await readRails(ride), run = ride.run && await readTable(ride.run.moments, 5);
   shown = {
-    ride, rails, run, shapes: [...rideShapes(ride, rails, 1)],
+    ride, rails, run, land: await readLand(ride), shapes: [...rideShapes(ride, rails, 1)],
     turn: 0, zoom: 1, pan: [0, 0], seconds: 0,
   };
   $("#title").textContent = ride.name;
   $("#download").replaceChildren(downloadLink(ride));
   $("#facts").replaceChildren(
-    figures(ride, { ...FACTS, ...FINER_FACTS }), make("small", {}, `${ride.type}. ${ride.source}.`));
+    figures(ride, { ...FACTS, ...EARNINGS, ...FINER_FACTS }),
+    make("small", {}, [ride.type, ride.source, ride.park?.address].filter(Boolean).join(". ") + "."),
+    ...mapOf(ride));
   $("#pause").hidden = !run;
   view.ariaLabel = `${describe(ride)}. Arrow keys turn it; plus and minus zoom.`;
   pause(matchMedia("(prefers-reduced-motion: reduce)").matches);
@@ -45,7 +47,7 @@ function paintPanels() {
 
 function paintFrame(time) {
   const { ride, rails, run } = shown, isFresh = !shown.paintTrain;
-  shown.paintTrain ??= paintRide(view, rails, shown.shapes, shown);
+  shown.paintTrain ??= paintRide(view, rails, shown.land, shown.shapes, shown);
   if (!shown.isPaused) shown.seconds += Math.min(time - (shown.time ?? time), 250) / 1000;
   shown.time = time;
   if (!run || (shown.isPaused && !isFresh)) return;

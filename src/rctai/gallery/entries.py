@@ -13,43 +13,68 @@ from numpy.typing import NDArray
 
 from rctai.design import Design
 from rctai.files import read_file
+from rctai.pictures.canvas import data_url
 from rctai.pictures.curves import Floats, track_curve
 from rctai.pictures.figures import figures_of
 from rctai.pictures.palette import paint
 from rctai.pictures.rails import Rails, best_view
+from rctai.pictures.scene import lit
+from rctai.pictures.setting import Setting, Terrain
 from rctai.rides import RIDE_TYPES
 from rctai.simulation import Trace
+from rctai.simulation.earnings import Earnings, earnings_of
 
 _GRAIN = 64  # a table holds its values to this fraction of their unit
 _MOST_MOMENTS = 500  # of a run
 _RATINGS = ("excitement", "intensity", "nausea")
 
 
-def entry(path: Path, design: Design, view: int | None) -> dict[str, Any]:
+def entry(path: Path, design: Design, setting: Setting | None, view: int | None) -> dict[str, Any]:
     curve = track_curve(design.elements)
-    figures = figures_of(design, curve)
-    rails = Rails(design, curve, best_view(curve) if view is None else view)
-    stats = figures.stats
+    figures, terrain = figures_of(design, curve, setting), setting and Terrain(setting, curve)
+    rails = Rails(design, curve, best_view(curve) if view is None else view, terrain)
+    stats, run = figures.stats, figures.run
+    earnings, floor = run and earnings_of(design, run), rails.floor_under(rails.points)
     return {
         **{name: round(value, 2) for name, value in stats._asdict().items()},
         **({} if figures.is_rated else dict.fromkeys(_RATINGS)),
+        **(earnings._asdict() if earnings else dict.fromkeys(Earnings._fields)),
         "name": design.name,
         "file": path.name,
         "type": RIDE_TYPES[design.ride_type].title,
         "source": figures.source,
         "area": stats.tiles_x * stats.tiles_y,
-        "cost": figures.cost,
+        "cost": run and run.cost,
         "trains": design.trains,
         "cars": design.cars,
         "build": rails.build,
         "schemes": [list(map(paint, scheme)) for scheme in design.track_colours],
         "livery": paint(design.train_colours[0].body),
-        "doors": [[*centre.round(2).tolist(), is_exit] for centre, is_exit in rails.doors()],
-        "rails": _table(*rails.points.T, *rails.left.T, *rails.up.T, rails.scheme, _uses(rails)),
+        "doors": [
+            [*centre.round(2).tolist(), is_exit, *rails.floor_under(centre[None]).tolist()]
+            for centre, is_exit in rails.doors()
+        ],
+        "rails": _table(
+            *rails.points.T, *rails.left.T, *rails.up.T, rails.scheme, _uses(rails), floor
+        ),
+        "park": setting
+        and terrain
+        and {"land": _land(rails), "map": data_url(terrain.map()), "address": setting.address},
         "hangs": rails.hangs,
         "run": _run(figures.trace, curve.piece) if figures.trace else None,
         "data": b64encode(read_file(path)).decode(),
     }
+
+
+def _land(rails: Rails) -> str:
+    """A row for each face: its four corners, its colour in the sun, and its bias."""
+    rows = [
+        np.column_stack(
+            [corners.reshape(-1, 12), lit(corners, colours).round(), [bias] * len(corners)]
+        )
+        for corners, colours, bias in rails.land()
+    ]
+    return _table(*np.concatenate(rows).T)
 
 
 def _uses(rails: Rails) -> NDArray[np.intp]:

@@ -33,13 +33,13 @@ function extent(points) {
 }
 
 // The game's isometric view of a ride, from any side. `pan` is in pixels at a zoom of 1.
-function camera(rails, ground, width, height, { turn = 0, zoom = 1, pan = [0, 0] }) {
+function camera(rails, plot, width, height, { turn = 0, zoom = 1, pan = [0, 0] }) {
   const cos = Math.cos(turn), sin = Math.sin(turn);
   const project = ([x, y, z]) => {
     const u = x * cos - y * sin, v = x * sin + y * cos;
     return [v - u, (u + v) / 2 - z, u + v + z];
   };
-  const { size, middle } = extent([...rails.map(rail => rail.point), ...ground.slice(0, 4).flatMap(side => side.points)].map(project));
+  const { size, middle } = extent([...rails.map(rail => rail.point), ...plot.flatMap(side => side.points)].map(project));
   const scale = zoom * Math.min(0.96 * width / size[0], 0.92 * height / size[1], LARGEST_SCALE);
   return ({ points, colour, width: thickness, bias }) => {
     const seen = points.map(project);
@@ -57,10 +57,10 @@ function camera(rails, ground, width, height, { turn = 0, zoom = 1, pan = [0, 0]
 const backToFront = shapes => shapes.sort((a, b) => a.depth - b.depth);
 
 // Paints a ride, and returns a function that paints the train on it.
-function paintRide(canvas, rails, shapes, viewpoint = {}) {
-  const { context, width, height } = pen(canvas), ground = groundShapes(rails);
-  const see = camera(rails, ground, width, height, viewpoint);
-  const flat = ground.map(see), standing = backToFront(shapes.map(see));
+function paintRide(canvas, rails, land, shapes, viewpoint = {}) {
+  const { context, width, height } = pen(canvas), ground = land.length ? [] : groundShapes(rails);
+  const see = camera(rails, [...land, ...ground.slice(0, 4)], width, height, viewpoint);
+  const flat = ground.map(see), standing = backToFront([...land, ...shapes].map(see));
   const paint = things => {
     context.fillStyle = SKY;
     context.fillRect(0, 0, width, height);
@@ -71,7 +71,7 @@ function paintRide(canvas, rails, shapes, viewpoint = {}) {
   // Only the patch where the train is, or just was, is painted again.
   let before = [];
   return train => {
-    const cars = [...train].map(see), margin = 4 + Math.max(...flat.map(thing => thing.width));
+    const cars = [...train].map(see), margin = 4 + see(shape([[0, 0, 0]], SKY, 0.7)).width;
     const { low, high, size } = extent([...before, ...cars].flatMap(thing => thing.xy));
     const isNear = ({ xy }) => [0, 1].every(axis =>
       xy.some(point => point[axis] > low[axis] - margin) && xy.some(point => point[axis] < high[axis] + margin));

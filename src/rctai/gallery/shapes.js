@@ -1,4 +1,4 @@
-// From a ride's data to lines and faces in space. Units are tiles, and the ground is at height 0.
+// From a ride's data to lines and faces in space. Units are tiles, and the lowest ground is at 0.
 // A shape has points, a colour, a width (0 fills it) and a bias, which brings it to the front.
 
 const GRAIN = 64;
@@ -30,12 +30,20 @@ async function readTable(text, nColumns) {
 }
 
 async function readRails(ride) {
-  const columns = await readTable(ride.rails, 11);
+  const columns = await readTable(ride.rails, 12);
   const vector = (first, i) => [0, 1, 2].map(axis => columns[first + axis][i]);
   return columns[0].map((_, i) => ({
     point: vector(0, i), left: vector(3, i), up: vector(6, i),
-    scheme: ride.schemes[columns[9][i]], use: columns[10][i],
+    scheme: ride.schemes[columns[9][i]], use: columns[10][i], floor: columns[11][i],
   }));
+}
+
+// The faces of the park round a ride, if it has one.
+async function readLand(ride) {
+  const columns = ride.park ? await readTable(ride.park.land, 16) : [[]];
+  const vector = (first, i) => [0, 1, 2].map(axis => columns[first + axis][i]);
+  return columns[0].map((_, i) =>
+    shape([0, 3, 6, 9].map(first => vector(first, i)), css(vector(12, i)), 0, columns[15][i]));
 }
 
 const beside = (rail, left, up = 0) => along(along(rail.point, rail.left, left), rail.up, up);
@@ -68,8 +76,8 @@ function* track(ride, a, b) {
   }
 }
 
-function* post(top, colour, width, light = 1) {
-  for (let floor = 0; floor < top[2]; floor += STOREY) {
+function* post(top, ground, colour, width, light = 1) {
+  for (let floor = ground; floor < top[2]; floor += STOREY) {
     const ends = [atHeight(top, floor), atHeight(top, Math.min(floor + STOREY, top[2]))];
     yield shape(ends, css(colour, light * (0.7 + 0.3 * floor / top[2])), width);
   }
@@ -79,8 +87,9 @@ function* timberFrame(a, b) {
   if (a.up[2] < 0.2) return;
   for (const side of [0.3, -0.3]) {
     const top = beside(a, side, -0.1), next = beside(b, side, -0.1);
-    yield* post(top, a.scheme[2], 0.07, side > 0 ? 1 : 0.85);
-    for (let floor = STOREY; side > 0 && floor < Math.min(top[2], next[2]); floor += STOREY) {
+    yield* post(top, a.floor, a.scheme[2], 0.07, side > 0 ? 1 : 0.85);
+    const lowest = STOREY * (1 + Math.floor(Math.max(a.floor, b.floor) / STOREY));
+    for (let floor = lowest; side > 0 && floor < Math.min(top[2], next[2]); floor += STOREY) {
       yield shape([atHeight(top, floor), atHeight(next, floor)], css(a.scheme[2], 0.75), 0.05);
     }
   }
@@ -94,7 +103,7 @@ function* column(rail) {
     yield shape([top, arm], css(rail.scheme[2]), 0.11);
     top = arm;
   }
-  yield* post(top, rail.scheme[2], 0.14);
+  yield* post(top, rail.floor, rail.scheme[2], 0.14);
 }
 
 // The faces of a box with these four corners and this rise, lit each a little differently.
@@ -116,10 +125,10 @@ function* rideShapes(ride, rails, stride) {
       if (i % 6 === 2) yield* column(rails[i]);
     } else if (i % (2 * stride) === 0) yield* timberFrame(rails[i], ahead(i, 2 * stride));
   }
-  for (const [x, y, z, isExit] of ride.doors) {
+  for (const [x, y, z, isExit, floor] of ride.doors) {
     const corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(([i, j]) => [x + 0.3 * i, y + 0.3 * j, z]);
     yield* box(corners, [0, 0, 0.7], isExit ? [232, 48, 36] : [47, 154, 44], 0.6);
-    yield* post([x, y, z], STONE, 0.2);
+    yield* post([x, y, z], floor, STONE, 0.2);
   }
 }
 

@@ -1,18 +1,22 @@
-"""Keeps, beside a batch's designs, what a design file cannot hold: each ride's place and paths."""
+"""Keeps, beside a batch's designs, what a design file cannot hold: its land, place and paths."""
 
 import json
 import operator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+import safetensors.numpy
+
 from rctai.errors import RctaiError
 from rctai.files import read_file, write_file
+from rctai.parks.park import FLAGS, Ints, Park
 from rctai.parks.paths import Paving, Route, Routes
 from rctai.parks.ride import ParkRide
 from rctai.simulation import Ratings
 from rctai.track.track import Pose
 
-FOLDER, VERSION = "places", 1
+FOLDER, CHART, VERSION = "places", "land.safetensors", 1
 
 
 class Place(NamedTuple):
@@ -53,6 +57,38 @@ def load_place(design_file: Path) -> Place:
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise RctaiError(f"{path} is not a ride's place") from error
     raise RctaiError(f"{path} is from a newer rctai")
+
+
+class Chart(NamedTuple):
+    """Enough of a park to draw its rides there, without its file."""
+
+    surface: Ints  # as a Park has it
+    things: Ints  # likewise, but for their prices
+
+
+def save_chart(folder: Path, park: Park) -> None:
+    arrays = {"version": [VERSION], "surface": park.surface, "things": park.things[:, : FLAGS + 1]}
+    narrow = {name: np.clip(a, -1, 32767).astype(np.int16, "C") for name, a in arrays.items()}
+    (folder / FOLDER).mkdir(exist_ok=True)
+    write_file(folder / FOLDER / CHART, safetensors.numpy.save(narrow), overwrite=True)
+
+
+def load_chart(folder: Path) -> Chart:
+    path = folder / FOLDER / CHART
+    damaged = RctaiError(f"{path} is damaged; run the batch's command again to mend it")
+    try:
+        arrays = safetensors.numpy.load(path.read_bytes())
+        version = arrays["version"].item()
+        if version == VERSION:
+            chart = Chart(*(arrays[name].astype(np.intc) for name in Chart._fields))
+            (width, depth, n_layers), (_, n_columns) = chart.surface.shape, chart.things.shape
+    except (safetensors.SafetensorError, KeyError, ValueError) as error:
+        raise damaged from error
+    if version != VERSION:
+        raise RctaiError(f"{path} is from a newer rctai")
+    if not (width and depth) or (n_layers, n_columns) != (4, FLAGS + 1):
+        raise damaged
+    return chart
 
 
 def _number(value: int) -> int:

@@ -44,16 +44,15 @@ class ParkRide:
     @property
     def earnings(self) -> Earnings | None:
         ratings = Ratings(*self.design.stats[:3])
-        return earnings_of(self.design, run_in_park(self.design, ratings, self.cost))
+        return earnings_of(self.design, in_park(simulate(self.design), ratings, self.cost))
 
     def things(self) -> list[Thing]:
         """All that it adds to the park."""
         return _own_things(self.track, self.design, self.origin) + list(self.routes.things())
 
 
-def run_in_park(design: Design, ratings: Ratings, cost: float, *, trace: bool = False) -> Run:
-    """A run with the ratings and the cost that the ride has at its place."""
-    run = simulate(design, trace=trace)
+def in_park(run: Run, ratings: Ratings, cost: float) -> Run:
+    """A run on bare land, with the ratings and the cost that the ride has at its place."""
     return replace(run, ratings=ratings, stats=run.stats._replace(**ratings._asdict()), cost=cost)
 
 

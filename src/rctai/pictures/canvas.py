@@ -1,6 +1,8 @@
 """A flat drawing, described once and written as pixels or as SVG."""
 
+import io
 import re
+from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
@@ -48,13 +50,24 @@ def css(colour: Colour) -> str:
     return f"#{bytes(colour).hex()}"
 
 
+def png(image: Image.Image) -> bytes:
+    stream = io.BytesIO()
+    image.save(stream, "PNG", compress_level=3)
+    return stream.getvalue()
+
+
+def data_url(image: Image.Image) -> str:
+    return f"data:image/png;base64,{b64encode(png(image)).decode()}"
+
+
 class Canvas:
-    """Shapes are painted in the order given, and text over them all."""
+    """Shapes are painted in the order given, then bitmaps, and text over them all."""
 
     def __init__(self, width: int, height: int, background: Colour) -> None:
         self.width, self.height, self.background = width, height, background
         self._shapes: list[Shape] = []
         self._texts: list[_Text] = []
+        self._bitmaps: list[tuple[Image.Image, Box]] = []
 
     def add(self, shapes: Iterable[Shape]) -> None:
         self._shapes += shapes
@@ -68,6 +81,13 @@ class Canvas:
     def rectangle(self, box: Box, colour: Colour) -> None:
         left, top, right, bottom = box.x, box.y, box.x + box.width, box.y + box.height
         self.fill([left, top, right, top, right, bottom, left, bottom], colour)
+
+    def bitmap(self, image: Image.Image, box: Box) -> None:
+        """As large as fits in the middle of the box, with its pixels kept square."""
+        scale = min(box.width / image.width, box.height / image.height)
+        width, height = max(scale * image.width, 1), max(scale * image.height, 1)
+        at = box.x + (box.width - width) / 2, box.y + (box.height - height) / 2
+        self._bitmaps.append((image, Box(*at, width, height)))
 
     def text(
         self,
@@ -89,6 +109,9 @@ class Canvas:
                 draw.line([k * v for v in xy], colour, max(1, round(width * k)))
             else:
                 draw.polygon([k * v for v in xy], colour)
+        for bitmap, box in self._bitmaps:
+            left, top, across, down = (round(k * value) for value in box)
+            large.paste(bitmap.resize((across, down), Image.Resampling.NEAREST), (left, top))
         image = large.reduce(k)
         draw = ImageDraw.Draw(image)
         for text, x, baseline, size, colour, align in self._texts:
@@ -114,6 +137,11 @@ class Canvas:
             else:  # the hairline closes the seams that smoothing leaves between neighbours
                 fill = f'fill="{paint}" stroke="{paint}" stroke-width=".4"'
                 lines += [f'<path d="{path}z" {fill}/>' for path in paths]
+        lines += [
+            f'<image x="{x:.1f}" y="{y:.1f}" width="{across:.1f}" height="{down:.1f}"'
+            f' style="image-rendering:pixelated" href="{data_url(bitmap)}"/>'
+            for bitmap, (x, y, across, down) in self._bitmaps
+        ]
         lines += [
             f'<text x="{x:.1f}" y="{baseline:.1f}" font-size="{size}" fill="{css(colour)}"'
             f' text-anchor="{align}">{escape(text)}</text>'

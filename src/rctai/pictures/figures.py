@@ -6,8 +6,10 @@ import numpy as np
 
 from rctai.design import Design, Stats
 from rctai.errors import RctaiError
+from rctai.parks.ride import in_park
 from rctai.pictures.curves import Curve
-from rctai.simulation import Outcome, Trace, simulate
+from rctai.pictures.setting import Setting
+from rctai.simulation import Outcome, Run, Trace, simulate
 
 _SOURCES = {
     Outcome.COMPLETED: "From a test run on bare land",
@@ -22,12 +24,15 @@ _SOURCES = {
 class Figures(NamedTuple):
     stats: Stats
     source: str
-    is_rated: bool = True
-    cost: float | None = None  # pounds
+    run: Run | None = None
     trace: Trace | None = None
 
+    @property
+    def is_rated(self) -> bool:
+        return not self.run or self.run.completed
 
-def figures_of(design: Design, curve: Curve) -> Figures:
+
+def figures_of(design: Design, curve: Curve, setting: Setting | None) -> Figures:
     """From a test run, since a file's own are coarse, and may count scenery or be out of date."""
     try:
         run = simulate(design, trace=True)
@@ -39,4 +44,8 @@ def figures_of(design: Design, curve: Curve) -> Figures:
             stats = stats._replace(tiles_x=tiles_x, tiles_y=tiles_y)
         return Figures(stats, "As saved in the file")
     trace = run.trace if run.trace and len(run.trace.seconds) > 1 else None
-    return Figures(run.stats, _SOURCES[run.outcome], run.completed, run.cost, trace)
+    source = _SOURCES[run.outcome]
+    if setting and run.completed:
+        run = in_park(run, setting.place.ratings, setting.place.cost)
+        source = "In its park, with its surroundings and paths"
+    return Figures(run.stats, source, run, trace)

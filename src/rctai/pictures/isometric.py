@@ -1,4 +1,4 @@
-"""A ride standing on a plot of grass: its track, supports, station and train."""
+"""A ride standing on its land or a plot of grass: its track, supports, station and train."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from rctai.pictures.curves import STEP, UP, Curve, Floats, unit
 from rctai.pictures.palette import paint
 from rctai.pictures.rails import RAIL_HEIGHT, Mask, Rails
 from rctai.pictures.scene import Scene, nearness
+from rctai.pictures.setting import Terrain
 
 _STOREY = 0.75  # of a support
 _MOST_STOREYS = (
@@ -44,9 +45,12 @@ def _storeys(tops: Floats) -> tuple[NDArray[np.intp], Floats, float]:
     return support, (np.arange(len(support)) - (counts.cumsum() - counts)[support]) * rise, rise
 
 
-def ride_scene(design: Design, curve: Curve, view: int) -> Scene:
-    ride = _Ride(design, curve, view)
-    ride.add_ground()
+def ride_scene(design: Design, curve: Curve, view: int, terrain: Terrain | None) -> Scene:
+    ride = _Ride(design, curve, view, terrain)
+    if terrain:
+        ride.add_land()
+    else:
+        ride.add_ground()
     if ride.build == "timber":
         ride.add_timber_frame()
         ride.add_timber_track()
@@ -65,8 +69,8 @@ def ride_scene(design: Design, curve: Curve, view: int) -> Scene:
 
 
 class _Ride(Rails):
-    def __init__(self, design: Design, curve: Curve, view: int) -> None:
-        super().__init__(design, curve, view)
+    def __init__(self, design: Design, curve: Curve, view: int, terrain: Terrain | None) -> None:
+        super().__init__(design, curve, view, terrain)
         self.scene = Scene()
         self.index = np.arange(len(self.points))
         self.is_track = ~self.where("tower")
@@ -110,6 +114,22 @@ class _Ride(Rails):
         p, q = ((line[i] + line[i + 1]) / 2 for line in (self.at(*a), self.at(*b)))
         depth = self._depth((a[0] + b[0]) / 2, (a[1] + b[1]) / 2)[i]
         self.scene.lines(p, q, colours[i], width, depth)
+
+    def strut(
+        self, a: Floats, b: Floats, colours: Floats, width: float, depth: Floats | None = None
+    ) -> None:
+        """Lines of a support, but for what is under the ground."""
+        ends = np.stack([a, b])
+        floors = np.stack([self.floor_under(a), self.floor_under(b)])
+        shows = (ends[..., 2] >= floors).any(axis=0)
+        ends[..., 2] = np.maximum(ends[..., 2], floors)
+        colours = np.broadcast_to(colours, a.shape)[shows]
+        a, b = ends[:, shows]
+        self.scene.lines(a, b, colours, width, None if depth is None else depth[shows])
+
+    def add_land(self) -> None:
+        for corners, colours, bias in self.land():
+            self.scene.faces(corners, colours, nearness(corners.mean(axis=1)) + bias)
 
     def add_ground(self) -> None:
         grass = np.array(palette.GRASS)
@@ -164,17 +184,15 @@ class _Ride(Rails):
             lit = colour * np.where(near, 1.0, 0.74)[:, None]
             foot = post(side, bent, floor)
             head = post(side, bent, np.where(is_top, np.inf, floor + rise))
-            self.scene.lines(foot, head, lit, 0.075)
+            self.strut(foot, head, lit, 0.075)
             ledger = linked & (floor > 0)
-            self.scene.lines(
-                foot[ledger], post(side, following, floor)[ledger], lit[ledger] * 0.9, 0.05
-            )
+            self.strut(foot[ledger], post(side, following, floor)[ledger], lit[ledger] * 0.9, 0.05)
             brace = linked & near & (bent % 2 == 0)
             across = post(side, following, floor + rise)
-            self.scene.lines(foot[brace], across[brace], lit[brace] * 0.84, 0.04)
+            self.strut(foot[brace], across[brace], lit[brace] * 0.84, 0.04)
         tied = clear & (floor > 0)
         a, b = (post(side, bent[tied], floor[tied]) for side in sides)
-        self.scene.lines(a, b, colour[tied] * 0.7, 0.045)
+        self.strut(a, b, colour[tied] * 0.7, 0.045)
 
     def add_timber_track(self) -> None:
         seen_from_below = (nearness(self.up) < 0) & self.is_track
@@ -198,8 +216,8 @@ class _Ride(Rails):
         a = np.column_stack([tops[column, :2], level])
         b = np.column_stack([tops[column, :2], np.minimum(level + rise * 1.02, tops[column, 2])])
         colours = self.supports[feet[column]]
-        self.scene.lines(a, b, colours * 0.72, 0.16)
-        self.scene.lines(a + _SUNWARD, b + _SUNWARD, colours, 0.08, nearness(a + b) / 2)
+        self.strut(a, b, colours * 0.72, 0.16)
+        self.strut(a + _SUNWARD, b + _SUNWARD, colours, 0.08, nearness(a + b) / 2)
         footing = tops * (1, 1, 0)
         self.scene.lines(footing - UP * 0.06, footing + UP * 0.1, palette.STONE, 0.3, _BEHIND_ALL)
 
@@ -255,7 +273,7 @@ class _Ride(Rails):
         for centre, is_exit in self.doors():
             depth = float(nearness(centre)) + 1.2
             corners = centre + 0.3 * around
-            self.scene.lines(corners * (1, 1, 0), corners, self.supports[0] * 0.8, 0.07)
+            self.strut(corners * (1, 1, 0), corners, self.supports[0] * 0.8, 0.07)
             self.scene.box(corners[0], corners[2] + UP * 0.65, palette.STONE, depth)
             eaves = centre + 0.42 * around + UP * 0.65
             roof = [(eaves[k - 1], eaves[k], centre + UP * 1.05) for k in range(4)]

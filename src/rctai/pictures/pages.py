@@ -1,6 +1,6 @@
 """Whole pictures: a poster of one design, or a sheet of many."""
 
-import io
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -16,11 +16,13 @@ from rctai.errors import DesignError, RctaiError
 from rctai.files import StrPath, write_file
 from rctai.pictures import palette
 from rctai.pictures.canvas import Box, Canvas
+from rctai.pictures.canvas import png as png
 from rctai.pictures.curves import Curve, track_curve
 from rctai.pictures.figures import figures_of
 from rctai.pictures.isometric import ride_scene
 from rctai.pictures.panels import draw_graphs, draw_plan, draw_stats
 from rctai.pictures.rails import best_view
+from rctai.pictures.setting import Setting, Subject, Terrain, setting_of
 from rctai.pieces import PIECES
 from rctai.rides import RIDE_TYPES
 from rctai.simulation import as_design
@@ -32,6 +34,7 @@ MAX_ON_SHEET = 100
 CARD_SIZE = 600, 420
 
 _WIDTH, _VIEW_WIDTH, _VIEW_HEIGHT, _GRAPHS_HEIGHT, _MARGIN = 1600, 1220, 840, 220, 28
+_MAP_HEIGHT = 250
 
 
 def why_undrawable(design: Design) -> str | None:
@@ -48,13 +51,20 @@ def why_undrawable(design: Design) -> str | None:
 
 def drawable_designs(
     paths: StrPath | Iterable[StrPath], on_error: OnError
-) -> Iterator[tuple[Path, Design]]:
+) -> Iterator[tuple[Path, Subject]]:
     """As `scan`, but a design that cannot be drawn is an error too, and names keep their dots."""
     for path, design in scan(paths, on_error):
         if reason := why_undrawable(design):
             on_error(DesignError(f"{path}: {reason}"))
+            continue
+        try:
+            setting = setting_of(path)
+        except RctaiError as error:
+            on_error(DesignError(f"{path}: {str(error).removeprefix(f'{path.parent}{os.sep}')}"))
+        except OSError as error:
+            on_error(error)
         else:
-            yield path, replace(design, name=path.stem)
+            yield path, Subject(replace(design, name=path.stem), setting)
 
 
 def _curve(design: Design) -> Curve:
@@ -68,9 +78,16 @@ def check_view(view: int | None) -> None:
         raise RctaiError(f"the view is 0, 1, 2 or 3 quarter turns, not {view!r}")
 
 
-def _draw_view(canvas: Canvas, box: Box, design: Design, curve: Curve, view: int | None) -> None:
+def _draw_view(
+    canvas: Canvas,
+    box: Box,
+    design: Design,
+    curve: Curve,
+    view: int | None,
+    terrain: Terrain | None,
+) -> None:
     check_view(view)
-    ride_scene(design, curve, best_view(curve) if view is None else view).draw(canvas, box)
+    ride_scene(design, curve, best_view(curve) if view is None else view, terrain).draw(canvas, box)
 
 
 def _title(design: Design, longest: int) -> str:
@@ -78,13 +95,15 @@ def _title(design: Design, longest: int) -> str:
     return title if len(title) <= longest else title[: longest - 3] + "..."
 
 
-def poster(design: Design, view: int | None = None) -> Canvas:
+def poster(design: Design, view: int | None = None, setting: Setting | None = None) -> Canvas:
     curve = _curve(design)
-    figures = figures_of(design, curve)
+    figures, terrain = figures_of(design, curve, setting), setting and Terrain(setting, curve)
     canvas = Canvas(_WIDTH, _VIEW_HEIGHT + (_GRAPHS_HEIGHT if figures.trace else 0), palette.CARD)
     sky = Box(0, 0, _VIEW_WIDTH, _VIEW_HEIGHT)
     canvas.rectangle(sky, palette.SKY)
-    _draw_view(canvas, Box(0, 56, sky.width, sky.height - 56).inset(_MARGIN), design, curve, view)
+    _draw_view(
+        canvas, Box(0, 56, sky.width, sky.height - 56).inset(_MARGIN), design, curve, view, terrain
+    )
     canvas.text(_title(design, 50), _MARGIN, 50, 34, palette.INK)
     kind = f"{RIDE_TYPES[design.ride_type].title}, {len(design.elements)} pieces"
     canvas.text(kind, _MARGIN, 76, 17, palette.FAINT_INK)
@@ -92,15 +111,24 @@ def poster(design: Design, view: int | None = None) -> Canvas:
     if figures.trace:
         draw_graphs(canvas, Box(0, _VIEW_HEIGHT, _WIDTH, _GRAPHS_HEIGHT), figures.trace)
     draw_stats(canvas, side, figures.stats, figures.source)
-    draw_plan(canvas, Box(side.x, 340, side.width, side.y + side.height - 340), design, curve)
+    below = Box(side.x, 340, side.width, side.y + side.height - 340)
+    if setting and terrain:
+        canvas.bitmap(terrain.map(), below._replace(height=_MAP_HEIGHT))
+        canvas.text(setting.address, below.x, below.y + _MAP_HEIGHT + 20, 13, palette.FAINT_INK)
+        below = below._replace(y=below.y + _MAP_HEIGHT + 36, height=below.height - _MAP_HEIGHT - 36)
+    draw_plan(canvas, below, design, curve)
     return canvas
 
 
-def _card(design: Design, view: int | None) -> Canvas:
+def _card(design: Design, setting: Setting | None, view: int | None) -> Canvas:
     curve = _curve(design)
-    figures = figures_of(design, curve)
+    figures, terrain = figures_of(design, curve, setting), setting and Terrain(setting, curve)
     canvas = Canvas(*CARD_SIZE, palette.SKY)
-    _draw_view(canvas, Box(0, 28, canvas.width, canvas.height - 28).inset(12), design, curve, view)
+    _draw_view(
+        canvas, Box(0, 28, canvas.width, canvas.height - 28).inset(12), design, curve, view, terrain
+    )
+    if terrain:
+        canvas.bitmap(terrain.map(), Box(8, canvas.height - 108, 100, 100))
     canvas.text(_title(design, 34), 12, 24, 17, palette.INK)
     canvas.text(RIDE_TYPES[design.ride_type].title, 12, 42, 13, palette.FAINT_INK)
     ratings = "E {:.2f}   I {:.2f}   N {:.2f}".format(*figures.stats[:3])
@@ -109,20 +137,14 @@ def _card(design: Design, view: int | None) -> Canvas:
     return canvas
 
 
-def png(image: Image.Image) -> bytes:
-    stream = io.BytesIO()
-    image.save(stream, "PNG", compress_level=3)
-    return stream.getvalue()
-
-
-def _sheet(designs: Sequence[Design], view: int | None, as_svg: bool) -> bytes:
+def _sheet(designs: Sequence[Subject], view: int | None, as_svg: bool) -> bytes:
     """Each card is finished before the next is begun, so that only one's shapes are in memory."""
     columns = ceil(sqrt(len(designs)))
     width, height = CARD_SIZE
     size = columns * width, ceil(len(designs) / columns) * height
     cards = (
-        (_card(design, view), (index % columns * width, index // columns * height))
-        for index, design in enumerate(designs)
+        (_card(*subject, view), (index % columns * width, index // columns * height))
+        for index, subject in enumerate(designs)
     )
     if as_svg:
         parts = (f'<g transform="translate{at}">{card.svg()}</g>' for card, at in cards)
@@ -134,7 +156,7 @@ def _sheet(designs: Sequence[Design], view: int | None, as_svg: bool) -> bytes:
 
 
 def render(
-    designs: Design | Track | Iterable[Design | Track],
+    designs: Design | Track | Iterable[Design | Track | Subject],
     path: StrPath,
     *,
     view: int | None = None,
@@ -148,7 +170,10 @@ def render(
     if suffix not in (".png", ".svg"):
         raise RctaiError(f"{path}: a picture's name must end in .png or .svg")
     rides = [designs] if isinstance(designs, Design | Track) else designs
-    shown = list(map(as_design, islice(rides, MAX_ON_SHEET + 1)))
+    shown = [
+        ride if isinstance(ride, Subject) else Subject(as_design(ride))
+        for ride in islice(rides, MAX_ON_SHEET + 1)
+    ]
     if not shown:
         raise RctaiError("there is no design to draw")
     if len(shown) > MAX_ON_SHEET:
@@ -156,6 +181,6 @@ def render(
     if len(shown) > 1:
         data = _sheet(shown, view, suffix == ".svg")
     else:
-        canvas = poster(shown[0], view)
+        canvas = poster(shown[0].design, view, shown[0].setting)
         data = canvas.svg().encode() if suffix == ".svg" else png(canvas.image())
     write_file(path, data, overwrite)

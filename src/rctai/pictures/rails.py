@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rctai.design import Design
 from rctai.pictures.curves import STEP, TURNS, UP, Curve, Floats
 from rctai.pictures.scene import nearness
+from rctai.pictures.setting import Faces, Terrain
 from rctai.rides import RIDE_TYPES, RideType
 
 Mask = NDArray[np.bool_]
@@ -38,19 +39,31 @@ def _build(kind: RideType) -> Build:
 
 
 class Rails:
-    """Arrays here have a row for each point of the curve. The ground is at height 0."""
+    """Arrays here have a row for each point of the curve. The lowest ground is at height 0."""
 
-    def __init__(self, design: Design, curve: Curve, view: int) -> None:
+    def __init__(
+        self, design: Design, curve: Curve, view: int, terrain: Terrain | None = None
+    ) -> None:
         kind = RIDE_TYPES[design.ride_type]
         self.design, self.turn = design, TURNS[view]
         self.build, self.hangs = _build(kind), kind.is_hanging
-        self.ground, self.owner = curve.ground, curve.piece
-        self.base = curve.points @ self.turn - UP * curve.ground
+        self.terrain, self.owner = terrain, curve.piece
+        self.ground = terrain.bottom if terrain else curve.ground
+        self.base = curve.points @ self.turn - UP * self.ground
         self.points = self.base + UP * (_HANGING_HEIGHT if self.hangs else RAIL_HEIGHT)
         self.left = curve.left @ self.turn
         self.up = curve.up @ self.turn * (-1 if self.hangs else 1)  # toward the train
         chosen = np.array([element.flags >> 4 & 3 for element in design.elements])
         self.scheme = chosen.clip(max=len(design.track_colours) - 1)[self.owner]
+
+    def floor_under(self, points: Floats) -> Floats:
+        if not self.terrain:
+            return np.zeros(len(points))
+        return self.terrain.floor_under(points @ self.turn.T) - self.ground
+
+    def land(self) -> Iterator[Faces]:
+        for faces in self.terrain.faces if self.terrain else ():
+            yield faces._replace(corners=faces.corners @ self.turn - UP * self.ground)
 
     def where(self, word: str) -> Mask:
         return np.array([word in element.name for element in self.design.elements])[self.owner]

@@ -28,6 +28,14 @@ def nearness(points: Floats) -> Floats:
     return result
 
 
+def lit(corners: Floats, colour: ArrayLike) -> Floats:
+    """The colour of each face, by its angle to the sun."""
+    normal = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, -1] - corners[:, 0]))
+    normal *= np.where(nearness(normal) < 0, -1, 1)[:, None]
+    light = 0.64 + 0.36 * (normal @ _SUN) / _SUN[2]
+    return np.asarray(np.asarray(colour) * light[:, None])
+
+
 class Scene:
     """Shapes come in batches. Each is ordered by its middle, unless its `depth` is given."""
 
@@ -48,11 +56,8 @@ class Scene:
         self._add(np.stack([a, b], axis=1), colour, width, depth)
 
     def faces(self, corners: Floats, colour: ArrayLike, depth: ArrayLike | None = None) -> None:
-        """Fills outlines of shape (n, corners, 3), each lit by its angle to the sun."""
-        normal = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, -1] - corners[:, 0]))
-        normal *= np.where(nearness(normal) < 0, -1, 1)[:, None]
-        light = 0.64 + 0.36 * (normal @ _SUN) / _SUN[2]
-        self._add(corners, np.asarray(colour) * light[:, None], 0, depth)
+        """Fills outlines of shape (n, corners, 3)."""
+        self._add(corners, lit(corners, colour), 0, depth)
 
     def box(self, a: Floats, b: Floats, colour: ArrayLike, depth: float | None = None) -> None:
         """An upright box between two opposite corners."""

@@ -14,7 +14,7 @@ from rctai.errors import BriefError, RctaiError
 from rctai.files import StrPath, read_file, write_file
 from rctai.model.model import Model
 from rctai.parks.park import Park
-from rctai.parks.places import load_place, save_place
+from rctai.parks.places import load_place, save_chart, save_place
 from rctai.parks.planner import Planner
 from rctai.parks.ride import ParkRide
 from rctai.products.generation import checked_count, coasters, fresh_seed, open_model
@@ -171,6 +171,8 @@ def generate_into(
                 rides[number], rows[number] = ride, Row.of(path, ride)
                 save_place(path, ride)
         listed = [rows[number] for number in sorted(rows)]
+        if listed and commission:
+            save_chart(folder, commission.park)
         if listed:
             update_table(folder / TABLE, [row.cells() for row in listed])
     warning = _warning(halved, n_halved - 1, None if planner else brief, model) if halved else None

@@ -99,15 +99,20 @@ def test_the_figures_are_the_tables(visit, batch, rows):
     listed = names(page)
     assert sorted(listed) == sorted(rows)
     shown = iter(texts(page, "article dd"))
-    for name, figures in zip(listed, zip(*[shown] * 6, strict=True), strict=True):
+    for name, figures in zip(listed, zip(*[shown] * 9, strict=True), strict=True):
         row = rows[name]
         ratings = [f"{float(row[key]):.2f}" for key in ("excitement", "intensity", "nausea")]
         size = f"{row['tiles_x']} \N{MULTIPLICATION SIGN} {row['tiles_y']}"
         assert figures[:5] == (*ratings, size, f"£{int(float(row['cost']) + 0.5):,}")
+        assert figures[6:8] == (
+            f"£{float(row['ticket']):.2f}",
+            f"£{int(float(row['profit']) + 0.5):,}",
+        )
 
 
 @pytest.mark.parametrize(
-    ("label", "column"), [("Intensity", "intensity"), ("Cost", "cost"), ("Length", "length_m")]
+    ("label", "column"),
+    [("Intensity", "intensity"), ("Cost", "cost"), ("Length", "length_m"), ("Payback", "payback")],
 )
 def test_it_sorts_both_ways_as_the_table_does(visit, batch, rows, label, column):
     page, values = visit(batch), sorted(float(row[column]) for row in rows.values())
