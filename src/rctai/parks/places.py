@@ -67,7 +67,8 @@ class Chart(NamedTuple):
 
 
 def save_chart(folder: Path, park: Park) -> None:
-    arrays = {"version": [VERSION], "surface": park.surface, "things": park.things[:, : FLAGS + 1]}
+    chart = Chart(park.surface, park.things[:, : FLAGS + 1])
+    arrays = {"version": np.array([VERSION]), **chart._asdict()}
     narrow = {name: np.clip(a, -1, 32767).astype(np.int16, "C") for name, a in arrays.items()}
     (folder / FOLDER).mkdir(exist_ok=True)
     write_file(folder / FOLDER / CHART, safetensors.numpy.save(narrow), overwrite=True)
