@@ -53,3 +53,10 @@ def test_finish(benchmark, n_pieces):
 def test_improve(benchmark):
     (design,) = rctai.generate(seed=2027, beam_width=8)
     assert benchmark.pedantic(rctai.improve, [design], {"seed": 1}, rounds=2).changes
+
+
+@pytest.mark.benchmark(group="one coaster of a type; coaster_types.py times them all")
+@pytest.mark.parametrize("ride_type", ["giga", "twister", "wild mouse", "lim launched", "flying"])
+def test_type(benchmark, ride_type):
+    seeds = itertools.count(2027)
+    assert benchmark(lambda: rctai.generate(seed=next(seeds), jobs=1, ride_type=ride_type))
