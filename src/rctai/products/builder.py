@@ -14,7 +14,9 @@ from rctai.pictures.sketch import sketch
 from rctai.pieces import BEGIN_STATION, END_STATION, MIDDLE_STATION, Element
 from rctai.products.finishing import finish
 from rctai.rides import DEFAULT_TYPE, ride_type_named
-from rctai.simulation import METRES_PER_STEP, Outcome, simulate
+from rctai.search.attempts import usual_launch
+from rctai.search.brief import Brief
+from rctai.simulation import METRES_PER_STEP, Outcome, Run, simulate
 from rctai.simulation._ratings import HARSH_G
 from rctai.track.piece_list import draft_text, open_track
 from rctai.track.track import Track, is_station
@@ -143,9 +145,15 @@ class Builder:
         self._suggestions, self._choice = suggest(self.track, 5, self.model), 0
         self._design: Design | None = None
 
+    def _run(self, trace: bool = False) -> Run:
+        if self._design:
+            return simulate(self._design, trace=trace)
+        launch_speed = usual_launch(Brief(ride_type=self.track.ride_type.name))
+        return simulate(self.track, launch_speed=launch_speed, trace=trace)
+
     def _status(self) -> str:
         track = self.track
-        run = simulate(self._design or track)
+        run = self._run()
         if run.ratings:
             return "Closed. Excitement {:.2f}, intensity {:.2f}, nausea {:.2f}.".format(
                 *run.ratings
@@ -159,7 +167,7 @@ class Builder:
         return f"Height {height:g} m, {speed}, home {_count(abs(x) + abs(y), 'tile')} away{climb}."
 
     def _warnings(self) -> list[str]:
-        run = simulate(self._design or self.track, trace=True)
+        run = self._run(trace=True)
         if not run.trace or run.stats.max_lateral_g <= HARSH_G:
             return []
         # The force peaks as the car leaves a piece, so the turn is the one it has just been on.
@@ -233,7 +241,7 @@ class Builder:
     def _save(self) -> str:
         if not self.track:
             raise TrackError("the track is empty")
-        if not self.track.closed:
+        if not (self.track.closed or self._design):  # a shuttle is finished while still open
             return f"The circuit is still open; type finish to close it.\n{self._save_draft()}"
         self._design = self._design or self._complete()
         self.out = self._write(self.out, self._design.to_bytes())

@@ -13,7 +13,7 @@ from rctai.model.model import Model
 from rctai.pieces import BEGIN_STATION, BLOCK_BRAKES, END_STATION, FLAT, PIECES, Element
 from rctai.products.generation import brief_for, checked_count, fresh_seed, open_model
 from rctai.rides import Rules
-from rctai.search.attempts import ANY_HALVINGS, launch_for, with_needed_tricks
+from rctai.search.attempts import ANY_HALVINGS, usual_launch, with_needed_tricks
 from rctai.search.brief import Brief
 from rctai.search.character import Drive, drive_of
 from rctai.search.core import _beam
@@ -97,10 +97,8 @@ def finish(
     land = land or (track.land if isinstance(track, Track) else None)
     seed = fresh_seed() if seed is None else seed
     finisher = _Finisher(track, brief, open_model(model), seed, land)
-    if finisher.track.closed:
+    if finisher.track.closed or not brief.character.makes_circuits:
         return [finisher.furnished()]
-    if not brief.character.makes_circuits:
-        raise TrackError(f"a {brief.coaster_type.title} is a shuttle, with no circuit to close")
     if bridged := finisher.bridged():
         return [bridged]
     if not finisher.track.legal_next():
@@ -139,6 +137,8 @@ class _Finisher:
         self.has_train = isinstance(start, Design)
         self.design = start if isinstance(start, Design) else Design.blank(self.ride_type)
         self.design = replace(self.design, version=version_for(self.design, brief))
+        if not self.has_train and (launch_speed := usual_launch(brief)):
+            self.design.mode_setting = launch_speed
         if brief.trains:
             self.design = with_trains(self.design, brief.trains)
         self.keeps_trains = self.has_train and not brief.trains  # rather than proving them anew
@@ -155,6 +155,8 @@ class _Finisher:
     def furnished(self) -> Design:
         blank = self._blank(self.track, Pose(0, 0, 0, 0))
         self._check_ride(blank)
+        if not self.track.closed and (problem := prove(blank).problem):
+            raise TrackError(f"a shuttle has no circuit to close, and on this one {problem}")
         if design := self._signed(blank, self._own_hazards(blank), may_be_poor=True):
             return design
         raise BriefError(f"the circuit is closed, but {self.obstacle}")
@@ -202,8 +204,6 @@ class _Finisher:
         )
         style = brief.fitted if ambition.has_tricks else with_needed_tricks(brief.fitted)
         limits = self._limits(standing, ground, ambition)
-        if not self.has_train and len(self.track) <= len(platforms(standing)[0]):
-            blank.mode_setting = launch_for(brief, limits.lift_top) or 0
         plan = Plan(
             site,
             estimator(rules, *setup_of(blank, standing)),

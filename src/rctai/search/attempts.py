@@ -98,8 +98,15 @@ def launch_for(brief: Brief, height: float) -> int | None:
     return min(max(speed_after(LAUNCH_MARGIN * height), speeds[0]), speeds[-1])
 
 
+def usual_launch(brief: Brief) -> int | None:
+    """For a track whose launch nobody has set. The game's default is too weak for most."""
+    return launch_for(brief, min(brief.fitted.lift_tops[1], _tallest_lift(brief)))
+
+
 def with_needed_tricks(style: Style) -> Style:
-    return style._replace(tricks=tuple(t._replace(at_least=1) for t in style.tricks if t.is_needed))
+    return style._replace(
+        tricks=tuple(t._replace(at_least=t.needed) for t in style.tricks if t.needed)
+    )
 
 
 def _drive(brief: Brief, layout: Survey) -> Drive:

@@ -107,14 +107,14 @@ def _tricks(rules: Rules, *, inverts: bool) -> tuple[Trick, ...]:
     turns = {number for number in rules.pieces if PIECES[number].turn}
     has_little_else = inversions <= CORKSCREWS | VERTICAL_LOOPS | HALF_LOOPS
     tricks = [
-        Trick("inversions", inversions, 2 * inverts, bool(rules.needed("inversions"))),
+        Trick("inversions", inversions, 2 * inverts, rules.needed("inversions")),
         Trick("corkscrews", CORKSCREWS, int(has_little_else and not rules.needed("inversions"))),
         Trick("hairpins", HAIRPINS, 4),
-        Trick("reversers", REVERSERS, 2, is_needed=True),
-        Trick("a water channel", COVERED, 2, is_needed=True),
+        Trick("reversers", REVERSERS, 2, needed=1),
+        Trick("a water channel", COVERED, 2, needed=1),
         Trick("a vertical drop", DIVES, int(HOLDING_BRAKE in rules.pieces)),
-        Trick("vertical twists", TWISTS, 4 * (turns <= TWISTS), is_needed=True),
-        Trick("a top hat", TOP_HATS, 1, is_needed=True),
+        Trick("vertical twists", TWISTS, 4 * (turns <= TWISTS), needed=4),
+        Trick("a top hat", TOP_HATS, 1, needed=1),
     ]
     offered = (trick._replace(pieces=trick.pieces & rules.pieces) for trick in tricks)
     return tuple(trick for trick in offered if trick.pieces and trick.at_least)
@@ -124,7 +124,9 @@ def fitted(style: Style, ride_type: RideType, rules: Rules) -> Style:
     """The style, scaled to a type that may use the pieces of these `rules`."""
     character = character_of(ride_type)
     tricks = [t for t in character.tricks if style.max_loops or not t.pieces & LOOPS]
-    tricks += [t._replace(at_least=1) for t in character.tricks if t.is_needed and t not in tricks]
+    tricks += [
+        t._replace(at_least=t.needed) for t in character.tricks if t.needed and t not in tricks
+    ]
     if newer := rules.pieces - rules_of(ride_type).pieces:
         tricks += [Trick("newer pieces", newer, 2)]
     if ride_type.is_default:

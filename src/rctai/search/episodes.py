@@ -6,12 +6,14 @@ from rctai.errors import RctaiError
 from rctai.model.model import Model
 from rctai.pieces import Element
 from rctai.rides import DEFAULT_TYPE, RideType, rules_of
+from rctai.search.attempts import usual_launch
+from rctai.search.brief import Brief
 from rctai.search.core._episode import Episode
 from rctai.search.plans import estimator
 from rctai.search.survey import Survey, site_of
 from rctai.simulation import Ratings, simulator
 from rctai.track._geometry import PIECE_LIMIT
-from rctai.track.stations import USUAL_PLATFORM
+from rctai.track.stations import USUAL_PLATFORM, Setup
 
 PLOT = (48, 36)  # tiles along the station and across it
 MAX_PIECES = 200
@@ -39,6 +41,9 @@ def new_episode(
         raise RctaiError(f"a plot is {SIDES[0]} to {SIDES[-1]} tiles a side, not {length}x{width}")
     if not USUAL_PLATFORM < max_pieces <= PIECE_LIMIT:
         raise RctaiError(f"max_pieces is from {USUAL_PLATFORM + 1} to {PIECE_LIMIT}")
+    brief = Brief(ride_type=ride_type.name)
+    if not brief.character.makes_circuits:
+        raise RctaiError(f"a {ride_type.title} is a shuttle, with no circuit to close")
     x1, y1 = (length - USUAL_PLATFORM) // 2, width // 2
     plot = Survey(
         bounds=(x1 - length + 1, y1 - width + 1, x1, y1),
@@ -50,7 +55,8 @@ def new_episode(
         door_side=1,
     )
     train = rules.trains[0]
-    setup = train, rules.cars_that_fit(train, USUAL_PLATFORM), rules.lift_speeds[0]
+    n_cars = rules.cars_that_fit(train, USUAL_PLATFORM)
+    setup = Setup(train, n_cars, rules.lift_speeds[0], launch_speed=usual_launch(brief))
     return Episode(
         site_of(plot, rules, (), has_doors=False),
         estimator(rules, *setup),

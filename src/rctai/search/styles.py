@@ -36,7 +36,7 @@ class Trick(NamedTuple):
     name: str
     pieces: frozenset[int]
     at_least: int
-    is_needed: bool = False  # without one, the game cuts the ratings
+    needed: int = 0  # with fewer, the game cuts the ratings or the track cannot turn home
 
 
 class Style(NamedTuple):

@@ -150,3 +150,15 @@ def test_the_types_command_lists_what_generate_takes():
     assert sorted(row["name"] for row in rows) == sorted(NAMES)
     assert len(run("types").output.splitlines()) == 45
     assert "INTST" in run("types", "giga").output
+
+
+def test_a_bare_launched_track_gets_a_launch_that_can_close_it():
+    (design,) = rctai.finish(["end_station", "flat"], 1, ride_type="impulse", seed=1)
+    assert design.mode_setting > ride_type_named("impulse").rules.default_launch_speed
+
+
+def test_a_shuttle_is_finished_only_if_its_tower_is_tall_enough():
+    pieces = one("reverse freefall").elements
+    assert rctai.finish(pieces, ride_type=42)[0].elements == pieces
+    with pytest.raises(rctai.TrackError, match="run off the end"):
+        rctai.finish(pieces[:-3], ride_type=42)

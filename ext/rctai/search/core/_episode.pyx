@@ -14,7 +14,8 @@ import numpy as np
 
 from rctai.search.core._estimate cimport Coast, Estimator
 from rctai.track._geometry cimport (
-    BRAKES,
+    BOOSTER,
+    BRAKE,
     CHAIN_FLAG,
     COLLIDES,
     MAX_PIECES,
@@ -140,7 +141,7 @@ cdef class Episode:
         cdef int piece = self.network.token_piece[token], before = self.distance
         cdef int flags = CHAIN_FLAG * self.network.token_chain[token]
         cdef float slowest
-        flags |= BRAKE_FLAGS * (piece == BRAKES)
+        flags |= BRAKE_FLAGS * (self.layout.catalogue.shapes[piece].mechanism in (BRAKE, BOOSTER))
         self.state = self.judge(token)
         if self.state == BUILDING:
             slowest = self.estimator.ride(&self.coast, piece, flags, self.context.pose.z)
