@@ -8,7 +8,7 @@ import itertools
 
 import pytest
 
-from pokeai.battle import Battle, estimate_odds, search
+from pokeai.battle import Battle, estimate_odds, search, solve
 from tests.pokeai.battle.battles import standard_positions
 
 
@@ -48,3 +48,9 @@ CALLS = {
 def test_call(benchmark, call):
     benchmark.group = "battle calls"
     each_position(benchmark, CALLS[call])
+
+
+@pytest.mark.parametrize("nodes", [1, 100_000])
+def test_solve(benchmark, nodes):
+    benchmark.group = "mixed strategies"
+    each_position(benchmark, lambda battle: solve(battle, nodes=nodes))

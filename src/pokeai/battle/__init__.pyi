@@ -4,6 +4,9 @@ from .dex import Stages as Stages
 from .dex import Stats as Stats
 from .judgement import Opponent as Opponent
 from .judgement import Weights as Weights
+from .mixed.evaluator import Evaluator as Evaluator
+from .mixed.strategy import Strategy as Strategy
+from .mixed.strategy import solve as solve
 from .odds import Odds as Odds
 from .odds import estimate_odds as estimate_odds
 from .paste import parse_team as parse_team

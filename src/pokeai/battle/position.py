@@ -50,7 +50,7 @@ class Battle:
     If a Pokémon that is out has no HP, the decision at hand is who replaces it. `weather_turns`
     is 0 for weather that lasts. In a wild battle, `catch_rate` is the species' own, from 1 to
     255, and `caught_before` is for the Repeat Ball. Under `sleep_clause`, sleep moves fail
-    on a side that already has a sleeper.
+    on a side that already has a sleeper; `freeze_clause` does the same for freezing.
     """
 
     ours: Side
@@ -65,6 +65,7 @@ class Battle:
     run_attempts: int = 0
     terrain: str = "building"
     sleep_clause: bool = False
+    freeze_clause: bool = False
     # Only the engine makes positions that are partway through a turn, so this is not an argument.
     _progress: tuple[Any, ...] = field(default=_BETWEEN_TURNS, init=False, repr=False)
 
@@ -221,6 +222,7 @@ class Battle:
             "catch_rate": whole("catch_rate", self.catch_rate, 0, 255),
             "caught_before": bool(self.caught_before),
             "sleep_clause": bool(self.sleep_clause),
+            "freeze_clause": bool(self.freeze_clause),
             "underwater": self.terrain == "underwater",
             "terrain_type": dex.TYPES[kind].number,
             "terrain_move": dex.MOVES[move].number,

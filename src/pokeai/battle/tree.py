@@ -49,6 +49,20 @@ class Analysis:
         return self._find_line()
 
 
+def guesses_of(battle: Battle | Iterable[Battle]) -> list[Battle]:
+    guesses = [battle] if isinstance(battle, Battle) else list(battle)
+    whole("the number of guesses", len(guesses), 1, MAX_GUESSES)
+    if any(guess.result for guess in guesses):
+        raise BattleError("the battle is over")
+    return guesses
+
+
+def check_seconds(seconds: float | None) -> float | None:
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise BattleError(f"seconds must be more than 0, not {seconds}")
+    return seconds
+
+
 def search(
     battle: Battle | Iterable[Battle],
     *,
@@ -68,16 +82,12 @@ def search(
     scores are averaged.
     """
     started = time.monotonic()
-    guesses = [battle] if isinstance(battle, Battle) else list(battle)
-    whole("the number of guesses", len(guesses), 1, MAX_GUESSES)
-    if any(guess.result for guess in guesses):
-        raise BattleError("the battle is over")
+    guesses = guesses_of(battle)
     if depth is None and nodes is None and seconds is None:
         nodes = DEFAULT_NODES
     depth = DEPTH_LIMIT if depth is None else whole("depth", depth, 1, DEPTH_LIMIT)
     nodes = NO_LIMIT if nodes is None else whole("nodes", nodes, 1, NO_LIMIT)
-    if seconds is not None and not 0 < seconds < math.inf:
-        raise BattleError(f"seconds must be more than 0, not {seconds}")
+    check_seconds(seconds)
     roll_depth = whole("roll_depth", roll_depth, 0, DEPTH_LIMIT)
     table_bytes = (whole("table_mb", table_mb, 1, 2**16) << 20) // len(guesses)
     grow = partial(new_tree, opponent=opponent, weights=weights, table_bytes=table_bytes)

@@ -15,10 +15,20 @@ from pokeai.battle.dex import Ability, Item, Move, Species
 STATUSES = {"slp": "sleep", "psn": "poison", "brn": "burn", "frz": "freeze", "par": "paralysis"}
 STATUSES |= {"tox": "toxic"}
 STAGES = ("atk", "def", "spa", "spd", "spe", "accuracy", "evasion")
+WEATHERS = {"raindance": "rain", "sunnyday": "sun", "sandstorm": "sand", "hail": "hail"}
+SCREENS = {"reflect": "reflect", "lightscreen": "light_screen", "safeguard": "safeguard"}
+SCREENS |= {"mist": "mist"}
 WRAPS = {dex.plain(move.name) for move in dex.MOVES if move.effect == "wrap"}
 _PASSED = {"substitute", "confusion", "leechseed", "focusenergy", "curse", "ingrain", "trapped"}
 _TIED_TO_FOE = {"trapped", "attract", *WRAPS}
 _LEFTOVERS, _CHOICE_BAND = dex.ITEMS["Leftovers"], dex.ITEMS["Choice Band"]
+_BEFORE_LEFTOVERS = {"recoil", "spikes", "confusion", "sandstorm", "hail", "roughskin"}
+_PINCH_BERRIES = {item for item in dex.ITEMS if item.use == "pinch_berry"}
+_CURES = {
+    status: {item for item in dex.ITEMS if item.use == "berry" and item.detail in ("all", cured)}
+    for status, cured in ({each: each for each in STATUSES.values()} | {"toxic": "poison"}).items()
+}
+_WEATHER_MAKERS = {"Drizzle": "raindance", "Drought": "sunnyday", "Sand Stream": "sandstorm"}
 
 Request = dict[str, Any]
 
@@ -38,7 +48,7 @@ class Seen:
     pp_used: dict[Move, int] = field(default_factory=dict)  # has every move of its own seen so far
     ability: Ability | None = None
     first_item: Item | None = None  # what it came with
-    lacks: set[Item] = field(default_factory=set)
+    lacks: set[Item | Ability] = field(default_factory=set)  # they would have acted by now
     item_changed: bool = False
     item: Item | None = None  # once changed
 
@@ -58,6 +68,10 @@ class Stay:
     talked_before: int = 0  # Seen.talked as this turn began
     last_move: Move | None = None
     worn: int = -1  # when it last lost HP to something other than an attack
+    run: int = 0  # turns so far of Thrash, Uproar, Rollout or the like
+    disabled: Move | None = None
+    mimicked: Move | None = None
+    stockpile: int = 0
     charging: bool = False
     recharging: bool = False
     types: Sequence[str] | None = None
@@ -75,6 +89,7 @@ class Half:
     conditions: dict[str, int] = field(default_factory=dict)  # when each began
     spikes: int = 0
     wished: int = -2
+    foreseen: tuple[int, Move, str] | None = None  # a Future Sight on its way here: when, and whose
 
     @property
     def out(self) -> Seen:
@@ -84,6 +99,14 @@ class Half:
 def effect_of(text: str) -> str:
     """ "leechseed" for "move: Leech Seed"."""
     return dex.plain(text.rpartition(":")[2])
+
+
+def read_event(event: Sequence[str]) -> tuple[str, list[str], dict[str, str]]:
+    """A line's kind, its plain fields, and its tags such as "[from] Spikes"."""
+    _, kind, *rest = event
+    # The first field may hold a nickname, which can look like anything.
+    tags = dict(re.findall(r"^\[(\w+)\] ?(.*)", "\n".join(rest[1:]), re.MULTILINE))
+    return kind, [*rest[:1], *(word for word in rest[1:] if not word.startswith("["))], tags
 
 
 def read_details(details: str) -> Seen:
@@ -114,10 +137,7 @@ class View:
     def see(self, event: Sequence[str]) -> None:
         """Takes in one line of the protocol, split at its bars."""
         self.n_events += 1
-        _, kind, *rest = event
-        # The first field may hold a nickname, which can look like anything.
-        tags = dict(re.findall(r"^\[(\w+)\] ?(.*)", "\n".join(rest[1:]), re.MULTILINE))
-        words = [*rest[:1], *(word for word in rest[1:] if not word.startswith("["))]
+        kind, words, tags = read_event(event)
         if kind in ("switch", "drag"):
             self._switch(words[0], words[1], words[2], "Baton Pass" in tags.get("from", ""))
         elif kind in ("turn", "upkeep", "teamsize", "rule", "-weather", "-clearallboost"):
@@ -131,6 +151,8 @@ class View:
             self._see_health(kind, half, who, words[1:], tags)
             self._see_stay(kind, half.stay, self.foe_of(words[0]), words[1:], tags)
             self._see_item(kind, who, words[1:], tags)
+            if kind == "-ability" and "from" not in tags:
+                words = [words[0], f"ability: {words[1]}"]
             self._see_ability([*words, tags.get("from", ""), tags.get("of", "")])
 
     def _find(self, ident: str) -> Seen | None:
@@ -149,11 +171,15 @@ class View:
         who = half.team.setdefault(name, read_details(details))
         hp, full, who.status = read_condition(condition)
         who.health, who.slept, who.talked = hp / full, who.slept - who.talked, 0
+        if who.status:
+            who.lacks.add(dex.ABILITIES["Natural Cure"])
 
     def _see_field(self, kind: str, words: list[str], tags: dict[str, str]) -> None:
         match kind:
             case "turn":
                 self.turn, self._turn_over = int(words[0]), False
+                for role, half in self.halves.items():
+                    self._miss_abilities(half.out, self.foe_of(role).stay)
             case "teamsize":
                 self.halves[words[0]].size = int(words[1])
             case "rule":
@@ -167,12 +193,25 @@ class View:
             case "upkeep":
                 self._turn_over = True
                 for half in self.halves.values():
-                    self._miss_leftovers(half.out, half.stay)
+                    self._miss_items(half.out, half.stay)
 
-    def _miss_leftovers(self, who: Seen, stay: Stay) -> None:
-        had_room_to_heal = 0 < who.health < 1 and max(stay.arrived, stay.worn) < self.turn
-        if had_room_to_heal and not (who.first_item or who.item_changed):
+    def _miss_items(self, who: Seen, stay: Stay) -> None:
+        if who.first_item or who.item_changed or not who.health:
+            return
+        if who.health < 1 and stay.worn < self.turn:
             who.lacks.add(_LEFTOVERS)
+        if who.health < 0.25 and stay.worn < self.turn:
+            who.lacks |= _PINCH_BERRIES
+        if who.status:
+            who.lacks |= _CURES[who.status]
+
+    def _miss_abilities(self, who: Seen, foe: Stay) -> None:
+        """Those that announce themselves on arrival."""
+        silent = [name for name, weather in _WEATHER_MAKERS.items() if weather != self.weather]
+        if "substitute" not in foe.effects:
+            silent += ["Intimidate", "Trace"]
+        if not who.ability:
+            who.lacks.update(dex.ABILITIES[name] for name in silent)
 
     def _see_side(self, half: Half, condition: str, starts: bool) -> None:
         if condition == "spikes":
@@ -186,7 +225,10 @@ class View:
         who, stay, source = half.out, half.stay, effect_of(tags.get("from", ""))
         if move.effect == "wish" and half.wished < self.turn - 1:
             half.wished = self.turn
-        own = not stay.form and move.effect != "struggle" and "mimic" not in stay.effects
+        own = not stay.form and move.effect != "struggle" and move != stay.mimicked
+        stay.run = stay.run + 1 if source == "lockedmove" else 1
+        if "miss" in tags and move.effect == "rollout":
+            stay.run = 0
         if who.status == "sleep" and move.effect in ("sleep_talk", "snore"):
             who.talked = stay.talked_before + 1
         if source == "sleeptalk" and own:
@@ -211,7 +253,8 @@ class View:
                 hp, full, who.status = read_condition(words[0])
                 who.health = hp / full
                 if kind == "-damage" and "from" in tags:
-                    half.stay.worn = self.turn
+                    if effect_of(tags["from"]) not in _BEFORE_LEFTOVERS:
+                        half.stay.worn = self.turn
                     half.stay.toxic += tags["from"] == "psn" and who.status == "toxic"
             case "faint":
                 who.health = 0
@@ -250,15 +293,35 @@ class View:
                 stay.types = words[1].split("/") if words[1:] else None
             case "-start" if effect.startswith("perish"):
                 stay.perish = int(effect[-1])
+            case "-start" if effect.startswith("stockpile"):
+                stay.stockpile = int(effect[-1])
+            case "-end" if effect == "stockpile":
+                stay.stockpile = 0
+            case "-start" if effect in ("futuresight", "doomdesire"):
+                foe.foreseen = self.turn, dex.MOVES[effect], stay.name
+            case "-start" if effect == "disable":
+                stay.effects[effect], stay.disabled = self.turn, dex.MOVES[words[1]]
+            case "-start" | "-activate" if effect == "mimic":
+                stay.mimicked = dex.MOVES[words[1]]
+            case "-damage" if tags.get("from") == "confusion":
+                stay.run = 0
+            case "-start" if effect == "uproar" and "upkeep" in tags:
+                stay.run = max(1, stay.run)  # the simulator's outlasts a turn that Disable stops
+            case "-immune":
+                foe.stay.run = 0
+            case "-activate" if effect == "protect":
+                foe.stay.run = 0
             case "-activate" if effect == "substitute":
                 stay.substitute_hits += 1
-            case "-activate" if effect in ("trapped", "mimic", *WRAPS):
+            case "-activate" if effect in ("trapped", *WRAPS):
                 stay.effects[effect] = self.turn
             case "-start" | "-singlemove":
                 stay.effects[effect] = self.turn
                 stay.substitute_hits *= effect != "substitute"
+                stay.run *= "fatigue" not in tags
             case "-end":
                 stay.effects.pop(effect, None)
+                stay.run *= effect not in ("uproar", "bide")
             case "-singleturn" if effect in ("protect", "endure"):
                 stay.protects += 1
             case "-prepare":
@@ -269,7 +332,7 @@ class View:
                 stay.recharging = True
             case "cant":
                 stay.charging = stay.recharging = False
-                stay.protects = 0
+                stay.protects = stay.run = 0
                 stay.effects.pop("destinybond", None)
 
     def _see_item(self, kind: str, who: Seen, words: list[str], tags: dict[str, str]) -> None:

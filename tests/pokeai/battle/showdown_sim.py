@@ -7,8 +7,10 @@ NODE_PATH=FOLDER/node_modules python -m tests.pokeai.battle.showdown_sim random 
 
 import json
 import math
+import random
 import subprocess
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import click
@@ -210,6 +212,37 @@ def hp_of(battle):
     return [member.hp for side in battle.sides for member in side.team]
 
 
+def hp_in(key):
+    """A key starts with the twelve members' Health, ten bytes each."""
+    return memoryview(key).cast("H")[:60:5]
+
+
+def hunt(battle, plans, wanted):
+    """Among too many outcomes to list, finds the wanted one by annealing the throws of the dice."""
+    rng, hp, facts = random.Random(0), hp_of(wanted), summary(wanted)
+
+    @cache
+    def distance(key):
+        if gap := sum(math.log1p(abs(a - b)) for a, b in zip(hp, hp_in(key), strict=True)):
+            return 1 + gap
+        ours = summary(battle._with(unpack(key)))
+        return min(0.9, sum(facts.get(name) != fact for name, fact in ours.items()) / 4)
+
+    throws, least = b"", math.inf
+    for step in range(100_000):
+        tried = throws
+        for _ in range(rng.randint(1, 3)):  # a roll is a run of throws, so edits insert and delete
+            at = rng.randint(0, len(tried))
+            new = bytes(rng.choices((0, 1), k=rng.randint(0, 2)))
+            tried = tried[:at] + new + tried[at + rng.randint(0, 2) :]
+        key, n_thrown = battle._core.follow(*plans, tried)
+        if not distance(key):
+            return battle._with(unpack(key))
+        if distance(key) <= least + rng.expovariate(1) * 2 * (1 - step % 1000 / 1000) ** 2:
+            throws, least = tried.ljust(n_thrown, b"\0")[:n_thrown], distance(key)
+    return None
+
+
 def nearest(battle, actions, wanted):
     """Of our outcomes, those whose HP is nearest the wanted, and how far off that is."""
     plans = [plan_of(battle, side, chosen) for side, chosen in enumerate(actions)]
@@ -221,16 +254,10 @@ def nearest(battle, actions, wanted):
         return max(abs(a - b) for a, b in zip(hp, others, strict=True))
 
     found = battle._core.outcomes(*plans, ALL_ROLLS, 0, MAX_PATHS)
-    if found is None:  # too many to list, so draw until it comes up
-        for seed in range(20_000):
-            state = battle._core.play(*plans, seed)
-            if not gap(health["hp"] for health in state["health"]):
-                after = battle._with(state)
-                if summary(after) == summary(wanted):
-                    return 0, [after]
-        return math.nan, []
-    # A key starts with the twelve members' Health, ten bytes each.
-    gaps = {key: gap(memoryview(key).cast("H")[:60:5]) for key in found}
+    if found is None:
+        after = hunt(battle, plans, wanted)
+        return (0, [after]) if after else (math.nan, [])
+    gaps = {key: gap(hp_in(key)) for key in found}
     least = min(gaps.values())
     return least, [battle._with(unpack(key)) for key in found if gaps[key] == least == 0]
 
@@ -247,7 +274,7 @@ def disagreement(turn):
         if not near:
             gap = min(gap for gap, _ in tries)
             return (
-                "not drawn" if math.isnan(gap) else "illegal" if gap > 999 else f"HP off by {gap}"
+                "not found" if math.isnan(gap) else "illegal" if gap > 999 else f"HP off by {gap}"
             )
         if not battles:
             gaps = [
@@ -294,6 +321,16 @@ def pressure_on_moves_at_the_field(turn, fault):
     )
 
 
+def pressure_of_an_ally(turn, fault):
+    """The simulator charges for a move on the user's whole team; the cartridge does not."""
+    return (
+        _differs_only_in(fault, "pp")
+        and all(sum(ours) - sum(theirs) == 1 for ours, theirs in fault.values())
+        and bool(_moves_used(turn) & {"aromatherapy", "healbell"})
+        and any(active["ability"] == "pressure" for active in _met(turn))
+    )
+
+
 def pp_of_a_copied_move(turn, fault):
     """See Mimic and Sketch in APPROXIMATIONS."""
     return _differs_only_in(fault, "pp") and all(
@@ -316,13 +353,14 @@ def order_of_switches(turn, fault):
 
 
 def too_many_outcomes(turn, fault):
-    """Undecided: they cannot be listed, and the simulator's did not come up in the draws."""
-    return fault == "not drawn"
+    """Undecided: they cannot be listed, and the simulator's was not found among them."""
+    return fault == "not found"
 
 
 KNOWN_KINDS = (
     two_types_rounded_in_turn,
     pressure_on_moves_at_the_field,
+    pressure_of_an_ally,
     pp_of_a_copied_move,
     order_of_switches,
     too_many_outcomes,

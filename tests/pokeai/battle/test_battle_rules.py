@@ -266,6 +266,15 @@ def test_the_sleep_clause(clause, status):
     assert battle.play("Spore", "Splash").theirs.team[0].status == status
 
 
+@pytest.mark.parametrize(("clause", "chance"), [(False, 0.1), (True, 0)])
+def test_the_freeze_clause(clause, chance):
+    slow = mew("Ice Beam", speed=1)  # so that its target has no turn in which to thaw
+    battle = Battle.start([slow], [mew(), mew(status="freeze")], freeze_clause=clause)
+    outcomes = battle.outcomes("Ice Beam", "Splash")
+    frozen = sum(p for p, after in outcomes if after.theirs.team[0].status)
+    assert frozen == pytest.approx(chance)
+
+
 def test_no_move_but_splash_always_does_nothing():
     """Each move has a rule: in one of a few positions, it leaves more behind than Splash does."""
     foe = mew("Ember", "Tail Glow", "Growl", "Splash", item="Leftovers", gender="M", hp=150)

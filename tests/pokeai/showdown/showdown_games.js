@@ -18,8 +18,14 @@ function anyTeam(rng) {
   });
 }
 
+const RARE = ["disable", "futuresight", "stockpile", "swallow", "mimic", "thrash", "uproar", "rollout"];
+const rareTeam = rng => ["Blissey", "Snorlax", "Shuckle"].map(species => ({
+  species, ability: dex.species.get(species).abilities[0],
+  moves: [...new Set([0, 1, 2, 3].map(() => rng.sample(RARE)))],
+}));
+
 function truth(side) {
-  const out = side.active[0];
+  const out = side.active[0], future = side.slotConditions[0].futuremove;
   return {
     species: out.set.species, moves: out.set.moves, ability: out.set.ability, item: out.item,
     health: out.hp / out.maxhp, status: out.status, sleep: out.statusState.time,
@@ -28,14 +34,20 @@ function truth(side) {
     volatiles: Object.keys(out.volatiles), perish: out.volatiles.perishsong?.duration ?? 0,
     spikes: side.sideConditions.spikes?.layers ?? 0, wish: "wish" in side.slotConditions[0],
     reflect: side.sideConditions.reflect?.duration ?? 0,
+    rare: {
+      disable: "disable" in out.volatiles, stockpile: out.volatiles.stockpile?.layers ?? 0,
+      locked: !!out.getLockedMove(), mimicked: out.moveSlots.some(slot => slot.virtual),
+      foreseen: future ? future.endingTurn + 2 - side.battle.turn : 0,
+    },
   };
 }
 
 for (let game = 0; game < games; game++) {
   const seed = [game, 1, 2, 3], rng = new PRNG(seed);
-  const battle = new Battle({formatid: kind == "any" ? "gen3customgame" : "gen3randombattle", seed});
+  const battle = new Battle({formatid: kind == "random" ? "gen3randombattle" : "gen3customgame", seed});
   ["p1", "p2"].forEach((role, i) => battle.setPlayer(role, {
-    team: kind == "any" ? anyTeam(rng) : Teams.generate("gen3randombattle", {seed: [game, i, 5, 6]}),
+    team: kind == "any" ? anyTeam(rng) : kind == "rare" ? rareTeam(rng)
+      : Teams.generate("gen3randombattle", {seed: [game, i, 5, 6]}),
   }));
   for (let sent = 0; !battle.ended && battle.turn < 60;) {
     if (!battle.p1.activeRequest.wait) {

@@ -6,7 +6,7 @@ from pokeai.battle.core._dice cimport one_of
 from pokeai.battle.core._state cimport (
     HIDDEN, N_STAGES, Ability, Active, Ailment, Effect, Health, Item, Member, Moment, Stage, State,
     Type, Use, Volatile, Weather, active_of, first_foe, form_of, has_type, health_of, is_grounded,
-    item_of, member_of, on_field, share, side_of, staged, stands, timer, type_of_sky)
+    item_of, member_of, on_field, share, side_of, side_suffers, staged, stands, timer, type_of_sky)
 
 cdef int CASTFORM = 351
 cdef int BATON_PASSED = (Volatile.SEEDED | Volatile.TRAPPED | Volatile.MARKED | Volatile.FOCUSED
@@ -165,6 +165,8 @@ cdef bint can_suffer(const Turn* t, int b, int ailment) noexcept nogil:
     if ailment == Ailment.BURNED:
         return not has_type(active, Type.FIRE)
     if ailment == Ailment.FROZEN:
+        if t.setup.freeze_clause and side_suffers(t, b, ailment):
+            return False
         return not has_type(active, Type.ICE) and t.state.sky != Weather.SUN
     if ailment == Ailment.PARALYSED:
         return True

@@ -9,7 +9,8 @@ from libc.string cimport memcpy
 
 from pokeai.battle.core._bag cimport catch_chance
 from pokeai.battle.core._damage cimport Strike, aim, damage_at
-from pokeai.battle.core._dice cimport first_outcome, next_outcome
+from pokeai.battle.core._dice cimport MAX_THROWS, first_outcome, next_outcome
+from pokeai.battle.core._field cimport speed_of
 from pokeai.battle.core._state cimport Rolls
 from pokeai.battle.core._turn cimport MAX_PLANS, advance, list_plans, open_battle, take_stock
 
@@ -54,6 +55,12 @@ cdef class Position:
         strike.power = power or strike.power
         return tuple([damage_at(&t, &strike, critical, step) for step in range(16)])
 
+    def speed(self, bint side):
+        cdef Turn t
+        cdef State state
+        self.lend(&t, &state)
+        return speed_of(&t, side)
+
     def catch_chance(self, unsigned char ball):
         cdef Turn t
         cdef State state
@@ -77,6 +84,19 @@ cdef class Position:
         t.dice.seed = &seed
         advance(&t, ours, theirs)
         return state
+
+    def follow(self, uint32_t ours, uint32_t theirs, bytes throws not None):
+        """The outcome in which each throw shows its first face or second: its key, and how many."""
+        cdef Turn t
+        cdef State state
+        cdef int i
+        self.check(ours, theirs)
+        self.lend(&t, &state)
+        t.dice.n_set = min(len(throws), MAX_THROWS)
+        for i in range(t.dice.n_set):
+            t.dice.face[i] = throws[i] != 0
+        advance(&t, ours, theirs)
+        return (<char*>&state)[:sizeof(State)], t.dice.n_thrown
 
     def outcomes(self, uint32_t ours, uint32_t theirs, int rolls, double floor, long max_paths):
         """The probability of each state, keyed by its bytes; None if there are too many paths."""

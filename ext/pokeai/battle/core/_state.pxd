@@ -192,7 +192,8 @@ cdef struct Setup:
     uint8_t badges[2]  # a bit for each Stage that a badge raises
     uint8_t bag[2][BAG]
     uint8_t bag_size[2]
-    uint8_t n_battlers, wild, catch_rate, caught_before, underwater, terrain_type, sleep_clause
+    uint8_t n_battlers, wild, catch_rate, caught_before, underwater, terrain_type
+    uint8_t sleep_clause, freeze_clause
     uint16_t terrain_move
 
 # The rest has no padding, because the search hashes it as bytes.
@@ -343,6 +344,14 @@ cdef inline bint on_field(const Turn* t, int ability) noexcept nogil:
     cdef int b
     for b in range(t.setup.n_battlers):
         if t.state.active[b].ability == ability and stands(t, b):
+            return True
+    return False
+
+
+cdef inline bint side_suffers(const Turn* t, int b, int status) noexcept nogil:
+    cdef int member, first = TEAM * (b & 1)
+    for member in range(first, first + TEAM):
+        if t.state.health[member].status == status:
             return True
     return False
 

@@ -11,7 +11,7 @@ from pokeai.battle.core._field cimport (
 from pokeai.battle.core._state cimport (
     HIDDEN, N_STAGES, N_TYPES, TEAM, Ability, Active, Ailment, Effect, Health, Moment, Result, Side,
     Stage, Trait, Type, Volatile, Weather, active_of, bench_of, first_foe, has_type, health_of,
-    member_of, pp_of, share, side_of, slot_of, stands, timer)
+    member_of, pp_of, share, side_of, side_suffers, slot_of, stands, timer)
 
 
 cdef int one_bit_of(Turn* t, int bits) noexcept nogil:
@@ -24,11 +24,7 @@ cdef int one_bit_of(Turn* t, int bits) noexcept nogil:
 
 
 cdef bint breaks_sleep_clause(const Turn* t, int target) noexcept nogil:
-    cdef int member, first = TEAM * (target & 1)
-    for member in range(first, first + TEAM * t.setup.sleep_clause):
-        if t.state.health[member].status == Ailment.ASLEEP:
-            return True
-    return False
+    return t.setup.sleep_clause and side_suffers(t, target, Ailment.ASLEEP)
 
 
 cdef void afflict(Turn* t, int user, int target, const Move* move) noexcept nogil:

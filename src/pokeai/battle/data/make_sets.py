@@ -10,11 +10,15 @@ from pokeai.battle import dex
 from pokeai.battle.data import ask_node, write_tables
 
 DEAL = """
-const {Teams} = require("pokemon-showdown");
+const {Dex, Teams} = require("pokemon-showdown");
 const dealer = Teams.getGenerator("gen3randombattle", [1, 2, 3, 4]);
 const sets = Array.from({length: 10000}, () => dealer.getTeam()).flat();
+const stats = set => Object.entries(Dex.forGen(3).species.get(set.species).baseStats).map(
+  ([stat, base]) => stat == "hp" && base == 1 ? 1 : (stat == "hp" ? set.level + 10 : 5)
+    + Math.floor((2 * base + set.ivs[stat] + (set.evs[stat] >> 2)) * set.level / 100));
 console.log(JSON.stringify({version: require("pokemon-showdown/package.json").version,
-  sets: sets.map(set => [set.species, set.level, set.ability, set.item, ...set.moves.sort()])}));
+  sets: sets.map(set =>
+    [set.species, set.level, set.ability, set.item, ...stats(set), ...set.moves.sort()])}));
 """
 
 

@@ -1,0 +1,1 @@
+"""Battles as games of simultaneous choices: a learnt score, and a search for mixed strategies."""

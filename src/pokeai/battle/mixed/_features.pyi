@@ -1,0 +1,1 @@
+# For other cores only: see ext/pokeai/battle/mixed/_features.pxd.

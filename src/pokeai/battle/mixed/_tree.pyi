@@ -1,0 +1,1 @@
+ROOT_FLOOR: float
