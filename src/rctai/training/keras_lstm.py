@@ -90,5 +90,5 @@ def learn(
         return loss
 
     optimizer.build(variables)
-    compiled: Callable[[Encoded], Tensor] = tf.function(step, jit_compile=True)
+    compiled: Callable[[Encoded], Tensor] = tf.function(step)  # XLA would ignore the seed
     return compiled
