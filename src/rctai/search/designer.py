@@ -25,7 +25,6 @@ from rctai.search.signoff import sign_off
 from rctai.search.sketching.sketches import shows
 from rctai.search.styles import USUAL_HEAT
 from rctai.search.survey import site_of
-from rctai.search.thrift import thrifty
 from rctai.simulation import prove, simulate
 from rctai.simulation.earnings import Earnings, earnings_of
 from rctai.track.stations import Setup
@@ -97,10 +96,7 @@ class Designer:
         self.n_drafts = 0
 
     def attempt(self, retreat: float) -> Attempt | None:
-        attempt = plan_attempt(self.brief, self.model, self.seed, self.rng, retreat)
-        if attempt and self.brief.seeks_profit:
-            return thrifty(attempt, self.brief, self.rng, retreat)
-        return attempt
+        return plan_attempt(self.brief, self.model, self.seed, self.rng, retreat)
 
     def earnings(self, found: Found) -> Earnings | None:
         return earnings_of(found.design)

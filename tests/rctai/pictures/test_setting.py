@@ -51,6 +51,12 @@ def test_the_poster_and_the_gallery_give_the_tables_figures(batch, tmp_path):
         assert shown[name] == row.cells()[name]
 
 
+def test_a_ride_for_profit_is_small_in_a_park_too(batch):
+    (row,) = batch.rows
+    assert row.length_m < 600
+    assert row.earnings.payback < 0.6
+
+
 def test_damaged_land_is_named(batch, tmp_path):
     folder = shutil.copytree(batch.folder, tmp_path / "copy")
     (folder / "places" / "land.safetensors").write_bytes(b"not land")
