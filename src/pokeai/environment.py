@@ -110,7 +110,9 @@ class EmeraldEnv(gymnasium.Env[Any, Any]):
             if name not in _START_OPTIONS:
                 raise PokeaiError(f"reset's options are {', '.join(_START_OPTIONS)}; not {name!r}")
         start = self._read_start(**options) if options else self._start
-        episodes = self._opened = self._opened or Episodes(self._rom, self._observe, self._frames)
+        if not self._opened:
+            self._opened = Episodes(self._rom, self._observe, self._frames, bool(self.render_mode))
+        episodes = self._opened
         episodes.begin(self._snapshot(start))
         if self._until in (episodes.done or ()):
             raise PokeaiError(f"the start has already reached {self._until}: choose a later end")

@@ -61,6 +61,13 @@ def test_the_screen_is_the_last_frame_of_each_step(tiny, frames):
         assert info["frame"] == 6 * frames
 
 
+def test_the_screen_is_rendered_though_it_is_not_observed(tiny):
+    env = tiny(observe="state", render_mode="rgb_array")
+    env.reset()
+    env.step(env.actions.index("LEFT"))
+    assert painted(env.render()) == Button.LEFT
+
+
 def test_a_direction_is_held_and_a_button_is_let_go(tiny):
     env = tiny(frames_per_step=3)
     env.reset()
@@ -154,6 +161,8 @@ def test_a_goal_is_rewarded_once_and_may_end_the_episode(tiny):
     assert step_with(story._INTRO, 4) == (1, False, "set the clock")
     assert step_with(story._INTRO, 0) == step_with(story._INTRO, 4) == (0, False, "set the clock")
     assert step_with(story._RIVAL, 3) == (1, True, "set the clock")
+    write(SAVE_BLOCK + 0x1270 + 0x864 // 8, bytes([1 << 0x864 % 8]))  # the Hall of Fame
+    assert step_with(story._RIVAL, 3) == (len(environment.GOALS) - 3, False, "")
 
 
 def test_a_milestone_is_played_once_and_again_if_its_file_is_damaged(tiny, monkeypatch, tmp_path):

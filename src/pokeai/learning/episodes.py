@@ -36,12 +36,14 @@ def check_frames(frames: int) -> int:
 class Episodes:
     """The environment and the export both play through this, and so see the same."""
 
-    def __init__(self, rom: bytes, observe: str, frames_per_step: int) -> None:
+    def __init__(self, rom: bytes, observe: str, frames_per_step: int, draws: bool = False) -> None:
+        """With `draws`, `screen` is kept up to date even if it is not observed."""
         self._frames_per_step = frames_per_step
         self._sees_screen, self._sees_state = (
             name in OBSERVATIONS[observe] for name in ("screen", "map")
         )
-        self.console = Console(rom, frames_per_step)
+        self._draws = draws or self._sees_screen
+        self.console = Console(rom, frames_per_step if self._draws else _MOST_FRAMES_PER_STEP)
         self._game = Game(self.console.emulator, rom)
         self._observer = Observer(self._game, rom)
         self._opening: tuple[Snapshot, NDArray[np.uint8]] | None = None
@@ -86,7 +88,7 @@ class Episodes:
         for _ in range(patience):
             if not is_whole(self._game):
                 emulator.step(frames=self._frames_per_step)
-        if emulator.frame:
+        if self._draws and emulator.frame:
             self.screen = emulator.screen()
         return self._read() if is_whole(self._game) else ()
 

@@ -83,7 +83,8 @@ class Observer:
         game = self._game
         if is_new := self._has_changed("story", game.flags_and_vars()):
             self.arrays["badges"][:] = game.badge_flags
-            self.arrays["goals"][:] = [is_done(game) for is_done in self._goals]
+            done = [is_done(game) for is_done in self._goals]
+            self.arrays["goals"][:] = done[-1] or done  # the Hall of Fame clears the League's flags
         return is_new
 
     def read_the_rest(self) -> None:
