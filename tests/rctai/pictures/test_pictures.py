@@ -97,7 +97,7 @@ def test_a_name_stays_text_in_an_svg(tmp_path):
         (Design(MAZE), "no track"),
         (small_ride(elements=[Element(0)] * 5000), "too many"),
         (small_ride(elements=[Element.of("up60")] * 100), "steps tall"),
-        (small_ride(elements=[Element(300)]), "piece 300"),
+        (small_ride(elements=[Element(400)]), "piece 400"),
     ],
 )
 def test_what_cannot_be_drawn_says_why(tmp_path, design, cause):

@@ -89,7 +89,7 @@ def test_the_command_explains_halved_ratings(tmp_path):
     (tmp_path / "my.list.txt").write_text("Begin Station\r\nELEM_END_STATION\r\n\r\nflat\r\n")
     args = ["finish", tmp_path / "my.list.txt", "-o", tmp_path, "--seed", 1, "--max-length", 300]
     result = CliRunner().invoke(main, list(map(str, args)))
-    assert "ratings are halved" in result.output
+    assert "ratings halved" in result.output
     assert rctai.load(tmp_path / "my list ending 1.td6").stats.length <= 300
 
 

@@ -200,10 +200,10 @@ def test_annealing_returns_only_proved_circuits(seed):
     plan = plan_of(likelihood=0)
     body = list(map(Element._make, _beam.search(plan, 16, 7)[1][0][0]))
     bodies = refine(plan, RULES, SETUP, body, schedule_for(rctai.Brief(), 0.05, 2), seed)
-    proofs = [rctai.prove(circuit(better), *SETUP, 2) for better in bodies]
+    proofs = [rctai.prove(circuit(better), *SETUP[:3], 2) for better in bodies]
     assert all(proofs)
     assert all(circuit(better).problems(block_sections=True) == [] for better in bodies)
-    assert proofs[0].ratings.excitement > rctai.prove(circuit(body), *SETUP).ratings.excitement
+    assert proofs[0].ratings.excitement > rctai.prove(circuit(body), *SETUP[:3]).ratings.excitement
 
 
 def test_the_search_keeps_to_uneven_land():
@@ -234,7 +234,7 @@ def test_annealing_proves_the_stand_in_trains_too():
         for pieces, _ in _beam.search(plan, 16, seed)[1][:1]:
             body = list(map(Element._make, pieces))
             for better in refine(plan, RULES, SETUP, body, schedule, seed, others):
-                assert all(rctai.prove(circuit(better), *other) for other in others)
+                assert all(rctai.prove(circuit(better), *other[:3]) for other in others)
                 n_checked += 1
     assert n_checked > 40
 
