@@ -147,7 +147,8 @@ class Frontier:
             or self._sweep_nearest(here, dated - rooms)
         ):
             return
-        stalest = min(memory.swept_at, key=memory.swept_at.__getitem__)
+        in_reach = sorted({spot.place for spot in chart.around(here, len(chart))})
+        stalest = min(in_reach, key=memory.swept_at.__getitem__)
         memory.swept_at[stalest] = max(memory.n_moves, *memory.swept_at.values()) + 1
         self._sweep_nearest(here, {stalest}, is_thorough=True)
 

@@ -114,3 +114,11 @@ def test_a_trip_by_an_escalator_is_not_given_up_on_the_escalator():
     memory.frontier, memory.untried, n_sweeps = {far}, {}, memory.n_sweeps
     explorer.explore(lambda: world.spot == far)
     assert memory.n_sweeps == n_sweeps
+
+
+def test_a_place_out_of_reach_does_not_count_as_gone_over():
+    world, explorer = set_out(maps={"Hill": "@1", "Pit": "1>.."})
+    world.spot = Spot(1, 2, 0)
+    explorer.memory.swept_at[0] = 0
+    explorer.explore(lambda: explorer.memory.n_sweeps > 5)
+    assert explorer.memory.swept_at[0] == 0
