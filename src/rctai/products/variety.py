@@ -52,7 +52,7 @@ class Variety:
 
         A twin or a copy of somebody's ride is never chosen.
         """
-        has_room = brief.character.makes_circuits  # a straight shuttle is much like any other
+        has_room = brief.character.roams  # one tower or top hat is much like any other
         alike: list[tuple[float, Design]] = []
         for design in takes:
             pieces = _spelt(design.elements)

@@ -24,11 +24,13 @@ TIGHT_LIFTS = _ids("up60 left_curved_lift_hill")
 TWISTS = frozenset(
     p.id for p in PIECES if p.turn and p.start.pitch.endswith("90") and p.end == p.start
 )
+LEVEL_TURNS = frozenset(p.id for p in PIECES if p.turn % 2 and p.start.pitch == "level")
 DIVES = _ids("down60_to_down90")
 TOP_HATS = _ids("air_thrust_top_cap")
 COVERED = frozenset(p.id for p in PIECES if p.plain != p.id)
 PAID_INVERSIONS, PAID_DROPS = 6, 9  # more add only intensity
 SQUARED_SPEED_PER_STEP = 17.8
+FEWER_PIECES = 0.5  # for a type that does not roam, which must think of home early
 MOST_GROWTH = 1.65
 CABLE_TILES, STEEP_CLIMB = 13, 8  # a cable lift's foot and top, and the steps in each tile between
 BOOSTED_TILES, SHUTTLE_TILES = 14, 44
@@ -64,6 +66,7 @@ class Character(NamedTuple):
     lift_holds: bool  # a train at its top, as block brakes do
     station_may_rise: bool  # since a train can coast up to it
     makes_circuits: bool
+    roams: bool  # it climbs and turns freely, so its rides can follow a sketch and differ widely
     inverts: bool  # as a rule, and not just as a showpiece
     stature: float  # its heights, against the default type's
     spread: float  # and its plots' sides
@@ -86,6 +89,7 @@ def character_of(ride_type: RideType) -> Character:
         lift_holds=piece("up25_to_flat").id in rules.chained,
         station_may_rise=piece("up25").id in pieces - rules.always_chained,
         makes_circuits=any(PIECES[number].turn for number in pieces),
+        roams=_ids("up25") <= pieces and bool(pieces & LEVEL_TURNS),
         inverts=inverts,
         stature=stature,
         spread=spread,
@@ -152,11 +156,11 @@ def fitted(style: Style, ride_type: RideType, rules: Rules) -> Style:
         plots=tuple((round(a * spread), round(b * spread)) for a, b in style.plots),
         lift_tops=(round(low * character.stature), round(high * character.stature)),
         later_lifts=max(style.later_lifts, LATER_LIFTS * is_low),
-        max_pieces=round(style.max_pieces * MORE_PIECES),
+        max_pieces=round(style.max_pieces * (MORE_PIECES if character.roams else FEWER_PIECES)),
         scoring=scaled(style.scoring, TRUST),
         wide_beam_scoring=scaled(style.wide_beam_scoring, TRUST),
         annealing_scoring=scaled(style.annealing_scoring, TRUST * TRUST),
-        sketching=style.sketching * TRUST**0.5,
+        sketching=style.sketching * TRUST**0.5 * character.roams,
         stamina=STAMINA,
         max_helices=max(style.max_helices, 6),
         max_steep_climbs=max(style.max_steep_climbs, PAID_DROPS),
