@@ -1,6 +1,6 @@
 """Makes rides for real parks, and has the plugin build each in the headless game.
 
-    python -m benchmarks.park_campaign FOLDER_OF_PARKS [--rides 5] [--guests TICKS]
+    python -m benchmarks.park_campaign FOLDER_OF_PARKS [--rides 5] [--guests 1500]
 
 Each ride gets a fresh copy of its park, and no cheat but money. Where the folder's `repaired`
 holds a park of the same name, that is used: Debian's game lacks some of the objects.
@@ -14,21 +14,26 @@ from tempfile import TemporaryDirectory
 import click
 
 import rctai
+from rctai.simulation.earnings import TICKS_PER_HOUR
 from tests.rctai.openrct2.in_game import building_in
 
 BUDGET = 20_000  # pounds
+WARM_UP, COUNTED = 9000, 14_400  # ticks for which a ride is open to a crowd
 
 
-def trial(file: Path, count: int, ticks: int, seed: int) -> list[dict]:
+def trial(file: Path, count: int, crowd: int, seed: int) -> list[dict]:
+    terms = {"park": file, "budget": BUDGET, "seed": seed, "jobs": 1}
+    terms |= {"ride_type": "wooden", "max_intensity": 6.5} if crowd else {}
+    settings = {"cash": 5 * BUDGET, "crowd": crowd, "warmUp": WARM_UP, "openFor": crowd and COUNTED}
     with TemporaryDirectory() as folder:
         start = time.process_time()
-        batch = rctai.generate_into(folder, count, park=file, budget=BUDGET, seed=seed, jobs=1)
+        batch = rctai.generate_into(folder, count, **terms)
         seconds, results = (time.process_time() - start) / count, []
         for number, row in enumerate(batch.rows):
-            with building_in(file, Path(folder), [number], cash=5 * BUDGET, openFor=ticks) as game:
+            with building_in(file, Path(folder), [number], **settings) as game:
                 result = next(game) | {"seconds": seconds, "type": row.ride_type}
-                if ticks and "outcome" in result:
-                    result |= next(game)["open"][0]
+                if crowd and "outcome" in result:
+                    result |= next(game)["open"][0] | {"capacity": row.earnings.capacity}
             click.echo(f"{file.stem[-24:]:24} {line(result)}")
             results.append(result)
     return results
@@ -37,7 +42,10 @@ def trial(file: Path, count: int, ticks: int, seed: int) -> list[dict]:
 def line(result: dict) -> str:
     if result.get("outcome") != "completed":
         return f"{result['type']}: {result.get('error') or result['outcome']}"
-    guests = f"; {result['riders']} riders" if "riders" in result else ""
+    guests = ""
+    if "riders" in result:
+        hourly = result["riders"] * TICKS_PER_HOUR // COUNTED
+        guests = f"; {hourly} riders an hour (ours {result['capacity']})"
     return (
         f"{result['type']:24} excitement {result['ratings'][0] / 100:5.2f}"
         f" (ours {result['promised'][0]:5.2f}), cost {result['cost']:8.1f}"
@@ -48,7 +56,7 @@ def line(result: dict) -> str:
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--rides", default=5, help="For each park.")
-@click.option("--guests", default=0, metavar="TICKS", help="Then open each ride for so long.")
+@click.option("--guests", default=0, help="Make gentle wooden rides, and let in this crowd.")
 @click.option("--only", default="*", metavar="PATTERN", help="Of the parks' names.")
 @click.option("--seed", default=1)
 def main(folder: Path, rides: int, guests: int, only: str, seed: int) -> None:

@@ -2,9 +2,9 @@
 
     python -m benchmarks.park_gain FOLDER_OF_PARKS
 
-In each park the site is the owned square near a path with the most slopes and water. Both rides have the same
-brief, and neither is rated with its paths. A second flat-land ride gets the extra effort that a
-park always takes.
+In each park the site is the owned square near a path with the most slopes and water. Both rides
+have the same brief, with a size that the site can hold, and neither is rated with its paths.
+A second flat-land ride gets the extra effort that a park always takes.
 """
 
 import statistics
@@ -27,6 +27,7 @@ from rctai.track.track import Pose
 
 REACH = 20  # tiles from the middle of a site to its edge
 N_RATED_EXACTLY = 60
+BRIEF = {"ride_type": "wooden", "train": "MFT", "size": (32, 22)}
 
 
 def roughest_area(park):
@@ -70,7 +71,7 @@ def main(folder: Path) -> None:
     files = sorted(folder.glob("*.*"))
     for seed, file in enumerate(files):
         park = rctai.load_park(file)
-        area, brief = roughest_area(park), {"ride_type": "wooden", "train": "MFT", "seed": seed}
+        area, brief = roughest_area(park), BRIEF | {"seed": seed}
         (ride,) = rctai.generate_in_park(park, area=area, budget=1e6, ignore_research=True, **brief)
         ours = excitement(park.land, ride.design, ride.origin)
         theirs = {e: at_best_spot(park, area, *rctai.generate(effort=e, **brief)) for e in gains}
