@@ -9,12 +9,14 @@ from rctai.pieces import piece
 from rctai.rides import TILE_SPACING
 from rctai.search.brief import METRES_PER_TILE, Brief
 from rctai.search.character import Drive, as_default_type, speed_after
-from rctai.search.plans import Limits, limits_of
+from rctai.search.plans import Limits, lifts_for_length, limits_of
 from rctai.search.sketching.sketches import Sketch, sketch_for
 from rctai.search.styles import Style
 from rctai.search.survey import TURNING_ROOM, Survey, survey
 
 N_SITES = 16  # a batch shares this many layouts, since each takes milliseconds to map
+# Every further drop adds intensity, so a ride of several lifts must keep more of its cap in hand.
+LONG_RIDE_RESERVE = 0.7
 ANY_HALVINGS = 5  # one for each of the game's requirements
 PLAIN_ODDS = 0.2  # that a beam aims for no figure, in case none fits the plot
 
@@ -91,6 +93,8 @@ def plan_attempt(
     style = rationed(brief.fitted, rng)
     if sketch:
         style, limits = sketch.style(style, brief.fitted), sketch.limits(limits)
+    if lifts_for_length(brief):
+        style = style._replace(scoring=style.scoring._replace(reserve=LONG_RIDE_RESERVE))
     if retreat > FEWER_TRICKS:
         style = with_needed_tricks(style)
     launch = launch_for(brief, limits.lift_top)

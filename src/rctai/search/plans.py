@@ -44,6 +44,8 @@ SHOWPIECES = LOOPS | FLIPS | HELICES | REVERSERS | COVERED | {SPLASH}
 MAX_LATERAL_G = 265  # the game adds 2 to the intensity above 280
 LONG_RIDE, LONG_RIDE_LATERAL_G = 400, 245  # over so many pieces, the estimate drifts
 USUAL_LESS_DRAG, SPEED_PER_DRAG = 1e-4, 250  # measured, with drag as 1 / mass
+# A train coasts about this far for each step of its lift. A longer ride needs another lift.
+TILES_PER_STEP, MOST_LIFTS_FOR_LENGTH = 14, 2
 UNLIMITED = 255  # pieces in a quota
 UNCAPPED = 9999  # hundredths of a rating
 
@@ -124,6 +126,12 @@ def homeward_lengths(rules: Rules, forbid: tuple[str, ...]) -> bytes:
     )
 
 
+def lifts_for_length(brief: Brief) -> int:
+    """How many lifts after the first it takes to reach the brief's least length."""
+    coast = METRES_PER_TILE * TILES_PER_STEP * brief.fitted.lift_tops[1]
+    return min(int((brief.min_length or 0) / coast), MOST_LIFTS_FOR_LENGTH)
+
+
 def limits_of(brief: Brief, lift_top: int) -> Limits:
     """The brief's limits, each drawn in a little, since a search has only estimates."""
     style, drive = brief.fitted, brief.character.drive
@@ -133,7 +141,7 @@ def limits_of(brief: Brief, lift_top: int) -> Limits:
     return Limits(
         max_pieces=min(max(style.max_pieces, round(min_tiles / 1.3)), 1000),
         lift_top=lift_top,
-        max_lifts=style.max_lifts + style.later_lifts,
+        max_lifts=style.max_lifts + max(style.later_lifts, lifts_for_length(brief)),
         n_stages=style.max_lifts,
         max_intensity=int(brief.intensity_cap * 98.8),
         max_nausea=int(brief.nausea_cap * 98.5),

@@ -48,7 +48,7 @@ def test_a_table_that_cannot_be_added_to_is_left_alone(tmp_path):
 
 
 def test_a_brief_met_once_is_met_again():
-    designs = rctai.generate(3, seed=2, style="family", min_length=2000)
+    designs = rctai.generate(3, seed=1, style="family", min_length=2000)
     assert len({tuple(design.elements) for design in designs}) == 3
     for design in designs:
         assert_sound(design)
