@@ -38,6 +38,7 @@ from rctai.track.track import ElementLike, Pose, Track, is_station
 
 MAX_GAP = 12  # tiles: a long platform and its brake run
 NO_ROOM = {"off_land", "in_ground", "obstructed"}
+CRAWL = 16  # pieces
 MAX_REPEATS = 3  # of an ending already found, before it is taken that there are no more
 # Margins that the game's trains do without on many of people's rides. Where a user's design has
 # no ending with them, it is better to lose them than the design's trains.
@@ -368,7 +369,8 @@ class _Finisher:
             if not brief.caps_intensity:
                 limits = limits._replace(max_intensity=UNCAPPED)
         if ambition.may_be_rough:
-            limits = limits._replace(min_speed=0.8, max_lateral_g=999)
+            # A crawling train may have to get clear of the track so far before a lift fits.
+            limits = limits._replace(min_speed=0.8, max_lateral_g=999, max_before_lift=CRAWL)
         # What is left of the style's pieces, but always enough to cross the margin and come back.
         n_pieces = max(limits.max_pieces - 30 - len(self.track), 12 * ambition.margin - 30)
         n_stages = max(n_lifts, style.max_lifts) + (ambition.extra_lifts if n_lifts else 0)
