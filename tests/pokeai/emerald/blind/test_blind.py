@@ -104,6 +104,7 @@ def test_a_shop_and_a_center_are_explored_and_left_without_a_look_at_the_world(
     game = Game(stage.emulator, rom)
     for name in ("flag", "var", "cells", "people", "templates", "underfoot", "elevation"):
         monkeypatch.delattr(Field, name)
+    monkeypatch.setattr(Field, "badge_flags", (False,) * 8)  # a battle reads them, and blanks them
     body, party = blind(stage.emulator, rom)
     body.settle()
     explorer, money = Explorer(body, party), game.money
