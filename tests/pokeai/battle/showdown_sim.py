@@ -217,8 +217,20 @@ def hp_in(key):
     return memoryview(key).cast("H")[:60:5]
 
 
+def draw(battle, plans, wanted):
+    """Among too many outcomes to list, a likely one comes up by itself."""
+    hp, facts = list(hp_of(wanted)), summary(wanted)
+    for seed in range(20_000):
+        state = battle._core.play(*plans, seed)
+        if [health["hp"] for health in state["health"]] == hp:
+            after = battle._with(state)
+            if summary(after) == facts:
+                return after
+    return None
+
+
 def hunt(battle, plans, wanted):
-    """Among too many outcomes to list, finds the wanted one by annealing the throws of the dice."""
+    """Finds an unlikely one by annealing the throws of the dice."""
     rng, hp, facts = random.Random(0), hp_of(wanted), summary(wanted)
 
     @cache
@@ -255,7 +267,7 @@ def nearest(battle, actions, wanted):
 
     found = battle._core.outcomes(*plans, ALL_ROLLS, 0, MAX_PATHS)
     if found is None:
-        after = hunt(battle, plans, wanted)
+        after = draw(battle, plans, wanted) or hunt(battle, plans, wanted)
         return (0, [after]) if after else (math.nan, [])
     gaps = {key: gap(hp_in(key)) for key in found}
     least = min(gaps.values())
