@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
+FILE = click.Path(dir_okay=False, path_type=Path)
 
 rom = click.option(
     "--rom",
@@ -22,8 +22,8 @@ run_dir = click.option(
 resume = click.option(
     "--resume", is_flag=True, help="Go on with the run in --run-dir, or the latest."
 )
-state = click.option("--state", type=_FILE, help="Start from this mGBA or Gym Retro save state.")
-save = click.option("--save", type=_FILE, help="Start from this battery save (.sav).")
+state = click.option("--state", type=FILE, help="Start from this mGBA or Gym Retro save state.")
+save = click.option("--save", type=FILE, help="Start from this battery save (.sav).")
 free_hand = click.option(
     "--free-hand",
     is_flag=True,
@@ -36,4 +36,4 @@ speed = click.option(
     type=click.FloatRange(0.1, 1000),
     help="How many times faster than life the window and the video go.",
 )
-video = click.option("--video", type=_FILE, help="Record to this .mp4 file.")
+video = click.option("--video", type=FILE, help="Record to this .mp4 file.")

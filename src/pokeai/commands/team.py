@@ -4,13 +4,11 @@ import click
 
 from pokeai.commands import _options
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
-
 
 @click.command()
 @click.argument("trainer", nargs=-1)
-@click.option("--save", type=_FILE, help="Print the party in this battery save (.sav).")
-@click.option("--state", type=_FILE, help="Print the party in this save state.")
+@click.option("--save", type=_options.FILE, help="Print the party in this battery save (.sav).")
+@click.option("--state", type=_options.FILE, help="Print the party in this save state.")
 @click.option("--nth", default=1, type=click.IntRange(1), help="Which of a trainer's teams.")
 @_options.rom
 def command(

@@ -34,7 +34,7 @@ class BlindParty:
     ) -> None:
         self.aim, self.health, self.level = Aim.EXPLORE, 1.0, 0
         self.n_losses = self.n_wild_battles = 0
-        self._tables, self._keepsakes, self._tell = Tables(rom), keepsakes, tell
+        self._tables, self._keepsakes = Tables(rom), keepsakes
         self._power = Movesets(self._tables).power
         self._menus = Menus(controls, self._tables, self)
         self._tactics = Tactics(self._tables, keepsakes)
